@@ -11,7 +11,11 @@ const MAY_IMPORT = {
   report: ['evidence', 'rules', 'diagnosis'],
   sources: ['evidence', 'rules', 'diagnosis'],
   repair: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
-  cli: ['evidence', 'rules', 'diagnosis', 'report', 'sources', 'repair'],
+  airgap: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
+  watch: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
+  web: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
+  mcp: ['evidence', 'rules', 'diagnosis', 'report', 'sources', 'repair'],
+  cli: ['evidence', 'rules', 'diagnosis', 'report', 'sources', 'repair', 'airgap', 'watch', 'web', 'mcp'],
 };
 const RUN_IN_A_BROWSER = ['evidence', 'rules', 'diagnosis', 'report'];
 
@@ -32,7 +36,7 @@ function breachesOf(file, text) {
 }
 
 test('imports flow one way, and the engine imports nothing of Node', () => {
-  const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts') && file.includes(sep));
+  const files = readdirSync('src', { recursive: true }).filter((file) => /\.tsx?$/.test(file) && file.includes(sep));
   expect(files.length).toBeGreaterThan(300);
   expect(files.flatMap((file) => breachesOf(file, readFileSync(join('src', file), 'utf8')))).toEqual([]);
 });

@@ -3,6 +3,7 @@ import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import type { ClusterFlags } from './cluster-command.js';
 import type { CollectFlags } from './collect-command.js';
+import { addConnectOptions } from './connect-options.js';
 import type { NodeFlags } from './node-command.js';
 import {
   addCommonOptions,
@@ -14,24 +15,6 @@ import {
 } from './options.js';
 import type { SharingFlags } from './redact-command.js';
 import { addRepairCommands } from './repair-program.js';
-
-/** The flags of `ConnectFlags`. */
-function addConnectOptions(command: Command, language: Language): Command {
-  const say = (text: Reason): string => text[language];
-  return command
-    .option(
-      '--kubeconfig <file>',
-      say({
-        en: "by default kubectl's, else this server's own",
-        zh: '默认与 kubectl 相同，其次用本机 RKE2、K3s 或 kubeadm 的',
-      }),
-    )
-    .option('--context <name>', say({ en: 'by default the current one', zh: '默认使用当前 context' }))
-    .option(
-      '--timeout <duration>',
-      say({ en: 'for each request; 20s by default', zh: '单个请求的超时时间，默认 20s' }),
-    );
-}
 
 /** Declares every command but `diagnose`. */
 export function addOtherCommands(program: Command, language: Language, finish: Finish): void {
@@ -63,7 +46,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
     .action(async (flags: NodeFlags) => finish((await import('./node-command.js')).runNode(flags)));
   addReportOptions(addConnectOptions(node, language), language);
 
-  addRepairCommands(program, language, finish, addConnectOptions);
+  addRepairCommands(program, language, finish);
 
   const collect = program
     .command('collect')

@@ -1,16 +1,12 @@
 import type { Command } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
+import { addConnectOptions } from './connect-options.js';
 import type { FixFlags } from './fix-command.js';
 import { addCommonOptions, type Finish, repeatable } from './options.js';
 import type { UndoFlags } from './undo-command.js';
 
-export function addRepairCommands(
-  program: Command,
-  language: Language,
-  finish: Finish,
-  addConnectOptions: (command: Command, language: Language) => Command,
-): void {
+export function addRepairCommands(program: Command, language: Language, finish: Finish): void {
   const say = (text: Reason): string => text[language];
   const fix = program
     .command('fix')
