@@ -71,7 +71,14 @@ export const executable = {
   },
 };
 
-export const quick = { ...executable, minifyIdentifiers: true, plugins: [...executable.plugins, quickOnly] };
+const formatsApart = {
+  name: 'formats-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/rich-formats\.js$/ }, () => ({ path: './formats.cjs', external: true })),
+};
+
+export const whole = { ...executable, plugins: [...executable.plugins, formatsApart] };
+export const quick = { ...whole, minifyIdentifiers: true, plugins: [...whole.plugins, quickOnly] };
 
 export function wholeEntry() {
   const paths = readdirSync('src/cli')

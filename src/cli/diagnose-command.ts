@@ -55,7 +55,7 @@ export async function runDiagnose(
   const hasRead = report.sources.some(({ lines }) => lines > 0);
   const isWhole = (report.node ?? report.cluster)?.complete ?? true;
   if (hasRead || flags.output !== 'text' || !failed.length) {
-    const status = printReport(report, flags, hasRead && !failed.length && isWhole);
+    const status = await printReport(report, flags, hasRead && !failed.length && isWhole);
     if (hasRead || !failed.length) return status;
   }
   for (const { source, reason } of failed)

@@ -1,14 +1,18 @@
 import { type Command, Option } from 'commander';
+import { GRAVITIES, type Threshold } from '../diagnosis/fail-on.js';
+import { CONFIDENCES } from '../diagnosis/tally.js';
 import { DISTROS, type Distro } from '../evidence/distro.js';
 import { InputError, type Reason } from '../evidence/input-error.js';
 import { didYouMean } from '../evidence/nearest.js';
 import { LANGUAGES, type Language } from '../rules/rule.js';
 
-export const FORMATS = ['text', 'json', 'markdown'] as const;
+const FORMATS = ['text', 'json', 'markdown'] as const;
+/** Only a report can take these forms. */
+const RICH_FORMATS = ['html', 'sarif'] as const;
 
 /** The flags that every command has. */
 export interface CommonFlags {
-  output: (typeof FORMATS)[number];
+  output: (typeof FORMATS | typeof RICH_FORMATS)[number];
   lang: Language;
   distro?: Distro;
   rules?: string[];
@@ -18,6 +22,7 @@ export interface CommonFlags {
 export interface ReportFlags extends CommonFlags {
   ignore?: string[];
   verbose?: boolean;
+  failOn?: Threshold[];
 }
 
 export type Finish = (status: Promise<number>) => Promise<void>;
@@ -46,7 +51,7 @@ function choice(
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const languageOption = (say: (text: Reason) => string): Option =>
+export const languageOption = (say: (text: Reason) => string): Option =>
   choice(
     '--lang <language>',
     LANGUAGES,
@@ -67,10 +72,45 @@ export function addSharingOptions(command: Command, language: Language): Command
     .setOptionValue('lang', language);
 }
 
-export function addCommonOptions(command: Command, language: Language): Command {
+function outputOption(command: Command, say: (text: Reason) => string, printsReport: boolean): Option {
+  const formats = printsReport ? [...FORMATS, ...RICH_FORMATS] : FORMATS;
+  const option = choice('-o, --output <format>', formats, say({ en: 'the format', zh: '输出格式' }), {
+    md: 'markdown',
+  });
+  const choose = option.parseArg;
+  return option.argParser((typed) => {
+    if (printsReport || !RICH_FORMATS.some((format) => format === typed.toLowerCase())) return choose?.(typed, '');
+    throw new InputError({
+      en: `"${command.name()}" prints no report, so it cannot print ${typed}. Choose text or json.`,
+      zh: `${command.name()} 命令不输出诊断报告，因此不支持 ${typed} 格式。请选择 text 或 json。`,
+    });
+  });
+}
+
+function failOnOption(say: (text: Reason) => string): Option {
+  const option = choice(
+    '--fail-on <level>',
+    [...GRAVITIES, ...CONFIDENCES, 'never'],
+    say({
+      en: 'the least that exits with 1, by default symptom,possible',
+      zh: '达到该级别才以 1 退出，默认为 symptom,possible',
+    }),
+  );
+  const choose = option.parseArg;
+  return option.argParser((typed, earlier: unknown[] = []) => {
+    const all = [...earlier, ...typed.split(/[,，]/).map((word) => choose?.(word.trim(), ''))];
+    if (!all.includes('never') || new Set(all).size === 1) return all;
+    throw new InputError({
+      en: '--fail-on never goes with no other level.',
+      zh: '--fail-on never 不能和其他级别同时使用。',
+    });
+  });
+}
+
+export function addCommonOptions(command: Command, language: Language, printsReport = false): Command {
   const say = (text: Reason): string => text[language];
   return command
-    .addOption(choice('-o, --output <format>', FORMATS, say({ en: 'the format', zh: '输出格式' }), { md: 'markdown' }))
+    .addOption(outputOption(command, say, printsReport))
     .addOption(languageOption(say))
     .addOption(
       choice('--distro <name>', DISTROS, say({ en: 'by default inferred', zh: '发行版，默认自动判断' }), {
@@ -88,7 +128,8 @@ export function addCommonOptions(command: Command, language: Language): Command 
 
 export function addReportOptions(command: Command, language: Language): Command {
   const say = (text: Reason): string => text[language];
-  return addCommonOptions(command, language)
+  return addCommonOptions(command, language, true)
+    .addOption(failOnOption(say))
     .option(
       '--ignore <what>',
       say({

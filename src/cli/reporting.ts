@@ -1,12 +1,14 @@
 import { builtInRules } from '../diagnosis/built-in.js';
 import type { Preferences } from '../diagnosis/conclude.js';
+import { reaches } from '../diagnosis/fail-on.js';
 import { matchesGlob, parseIgnore } from '../diagnosis/ignore.js';
-import { hasFault, type Report } from '../diagnosis/report.js';
+import type { Report } from '../diagnosis/report.js';
 import { InputError } from '../evidence/input-error.js';
 import { didYouMean } from '../evidence/nearest.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
 import type { Recogniser } from '../rules/rule.js';
+import { fillText } from '../rules/template.js';
 import { print, screenOptions } from './console.js';
 import type { ReportFlags } from './options.js';
 import { loadOwnRules } from './own-rules.js';
@@ -33,9 +35,25 @@ export async function preferencesOf(flags: ReportFlags): Promise<Preferences & {
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** Prints the report and returns the exit status. `isComplete` is whether finding nothing means anything. */
-export function printReport(report: Report, { output, verbose }: ReportFlags, isComplete: boolean): number {
-  if (output === 'json') print(asJson(report));
-  else print(output === 'markdown' ? renderMarkdown(report) : renderTerminal(report, { ...screenOptions(), verbose }));
-  return hasFault(report) ? 1 : isComplete ? 0 : 2;
+async function richly(report: Report, flags: ReportFlags, isComplete: boolean): Promise<string> {
+  const { sarifOf } = await import('./rich-formats.js');
+  const rules = builtInRules(await loadOwnRules(flags.rules));
+  const titleOf = (id: string): string | undefined => {
+    const title = rules.rule(id)?.title[report.language];
+    return title && fillText(title, {});
+  };
+  return asJson(sarifOf(report, { titleOf, isComplete }));
+}
+
+/** `isComplete` is whether finding nothing means anything. */
+export const exitStatusOf = (report: Report, { failOn }: ReportFlags, isComplete: boolean): number =>
+  reaches(report, failOn) ? 1 : isComplete ? 0 : 2;
+
+/** Prints the report and returns the exit status. */
+export async function printReport(report: Report, flags: ReportFlags, isComplete: boolean): Promise<number> {
+  const { output, verbose } = flags;
+  if (output === 'text') print(renderTerminal(report, { ...screenOptions(), verbose }));
+  else if (output === 'json') print(asJson(report));
+  else print(output === 'markdown' ? renderMarkdown(report) : await richly(report, flags, isComplete));
+  return exitStatusOf(report, flags, isComplete);
 }
