@@ -1,9 +1,9 @@
-import { X509Certificate } from 'node:crypto';
 import { alternativeNames, type Certificate, parseOpensslText } from '../evidence/certificate.js';
+import { parseX509, type X509Fields } from './x509.js';
 
 const PEM = /-----BEGIN CERTIFICATE-----([\w\s+/=]+)-----END CERTIFICATE-----/g;
 
-export function describeCertificate(x509: X509Certificate): Certificate {
+export function describeCertificate(x509: X509Fields): Certificate {
   return {
     subject: (x509.subject ?? '').replaceAll('\n', ', '),
     issuer: (x509.issuer ?? '').replaceAll('\n', ', '),
@@ -21,7 +21,7 @@ export function certificatesIn(text: string): { found: (Certificate & { line: nu
   const found = [...text.matchAll(PEM)].flatMap(({ 1: base64 = '', index }) => {
     try {
       return {
-        ...describeCertificate(new X509Certificate(Buffer.from(base64, 'base64'))),
+        ...describeCertificate(parseX509(Buffer.from(base64, 'base64'))),
         line: text.slice(0, index).split('\n').length,
       };
     } catch {

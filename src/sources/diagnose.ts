@@ -8,17 +8,12 @@ import type { Recogniser } from '../rules/rule.js';
 import { type Chunks, gather } from './byte-stream.js';
 import { chunksOfFile, FileFinder } from './files.js';
 import { Intake, type IntakeOptions } from './intake.js';
-import { readEntry } from './read-entry.js';
+import { type OpenFile, type Progress, readFiles } from './read-files.js';
+
+export type { Progress };
 
 /** The path of a file, folder or archive; or bytes, with the name to show beside their evidence. */
 export type Input = string | { name: string; bytes: Uint8Array | Chunks };
-
-export interface Progress {
-  source: string;
-  bytes: number;
-  /** Undefined when reading from a pipe. */
-  totalBytes: number | undefined;
-}
 
 export interface DiagnoseOptions extends Preferences, IntakeOptions {
   /** A duration before the newest record, such as `2h`, or a time such as `2025-03-02T08:00:00Z`. */
@@ -30,47 +25,23 @@ export interface DiagnoseOptions extends Preferences, IntakeOptions {
 
 const MOST_REPLAYED_BYTES = 128 << 20;
 
-interface OpenFile {
-  source: string;
-  path?: string;
-  size?: number;
-  chunks: Chunks;
-}
-
 function filesOf(input: Input, finder: FileFinder): OpenFile[] {
   if (typeof input === 'string')
-    return finder.find(input).map((file) => ({ ...file, source: file.path, chunks: chunksOfFile(file) }));
+    return finder
+      .find(input)
+      .map((file) => ({ source: file.path, file: file.path, size: file.size, chunks: chunksOfFile(file) }));
   const { name: source, bytes } = input;
   return [bytes instanceof Uint8Array ? { source, size: bytes.length, chunks: [bytes] } : { source, chunks: bytes }];
 }
 
-async function read(inputs: readonly Input[], observer: Observer, options: DiagnoseOptions): Promise<Reading> {
+function read(inputs: readonly Input[], observer: Observer, options: DiagnoseOptions): Promise<Reading> {
   const intake = new Intake(observer, options);
   const finder = new FileFinder((source, reason) => intake.skip(source, reason));
-  const files = inputs.flatMap((input) => filesOf(input, finder));
-  const knownBytes = files.reduce((sum, { size = 0 }) => sum + size, 0);
-  const totalBytes = files.every(({ size }) => size !== undefined) ? knownBytes : undefined;
-  let bytes = 0;
-  try {
-    await intake.expect(knownBytes);
-    for (const { source, path, size, chunks } of files) {
-      const before = bytes;
-      async function* counted(): AsyncGenerator<Uint8Array> {
-        for await (const chunk of chunks) {
-          bytes += chunk.length;
-          if (size === undefined) intake.countPacked(chunk.length);
-          options.onProgress?.({ source, bytes, totalBytes });
-          yield chunk;
-        }
-      }
-      intake.beginInput(size ?? 0);
-      await readEntry({ source, chunks: counted(), depth: 0, path: size === undefined ? undefined : path }, intake);
-      bytes = size === undefined ? bytes : before + size;
-    }
-    return await intake.finish();
-  } finally {
-    await intake.close();
-  }
+  return readFiles(
+    inputs.flatMap((input) => filesOf(input, finder)),
+    intake,
+    options.onProgress,
+  );
 }
 
 /** A duration counts back from the newest record, which is known only after a first reading; a pipe is held for the second. */

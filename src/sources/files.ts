@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { Reason } from '../evidence/input-error.js';
+import { destinations } from './destinations.js';
 import { reasonFor } from './failure.js';
 import { LIMITS, tooManyEntries } from './limits.js';
 
@@ -15,15 +16,6 @@ const OUTSIDE: Reason = {
   en: 'it is a link out of the folder, and was not followed. Name its target to read it',
   zh: '这是指向目录之外的链接，没有跟随。如需读取，请直接指定其目标',
 };
-
-/** For each chunk that came straight from a file, where that file's next is to be read to. */
-const destinations = new WeakMap<Uint8Array, { next?: Uint8Array | undefined }>();
-
-/** Has the chunk after this one read into `room`, which saves a copy. It does nothing for a chunk from elsewhere. */
-export function readNextInto(chunk: Uint8Array, room: Uint8Array): void {
-  const destination = destinations.get(chunk);
-  if (destination) destination.next = room.length ? room : undefined;
-}
 
 /** Reads without a stream, which is quicker both to start and per byte. */
 function* chunksOfDescriptor(descriptor: number, size = Number.POSITIVE_INFINITY): Generator<Uint8Array> {

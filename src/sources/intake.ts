@@ -8,8 +8,9 @@ import type { Reason } from '../evidence/input-error.js';
 import type { Origin } from '../evidence/record.js';
 import { State } from '../evidence/state.js';
 import type { Chunks } from './byte-stream.js';
-import { readNextInto } from './files.js';
+import { readNextInto } from './destinations.js';
 import { LIMITS, tooExpansive, tooManyEntries } from './limits.js';
+import { type OnScanned, watchedScan } from './watched-scan.js';
 import type { WorkerPool, WorkerReply } from './worker-pool.js';
 
 export interface TextSink {
@@ -25,6 +26,7 @@ export interface IntakeOptions extends Tuning {
   workersAfterBytes?: number | undefined;
   /** The time by which a lone certificate is judged. By default, now. */
   now?: Date | undefined;
+  onScanned?: OnScanned | undefined;
 }
 
 const WORKERS_AFTER_BYTES = 12 << 20;
@@ -48,7 +50,7 @@ export class Intake {
     observer: Observer,
     private readonly options: IntakeOptions = {},
   ) {
-    this.scan = new TextScan(observer, options);
+    this.scan = options.onScanned ? watchedScan(observer, options, options.onScanned) : new TextScan(observer, options);
     this.state = new State(options.now?.getTime() ?? Date.now());
   }
 

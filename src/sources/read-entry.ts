@@ -16,8 +16,8 @@ export interface Entry {
   chunks: Chunks;
   /** How many archives hold it. */
   depth: number;
-  /** Set for a regular file, which a zip reader can seek in. */
-  path?: string | undefined;
+  /** Set for a regular file, which a zip reader can seek in: its path, or in a browser the file itself. */
+  file?: string | Blob | undefined;
 }
 
 const HEAD_BYTES = 64 << 10;
@@ -46,7 +46,7 @@ export async function readEntry(entry: Entry, intake: Intake): Promise<void> {
 }
 
 async function readContainer(
-  { source, chunks, depth, path }: Entry,
+  { source, chunks, depth, file }: Entry,
   container: Container,
   intake: Intake,
 ): Promise<void> {
@@ -63,7 +63,7 @@ async function readContainer(
     const { gunzip } = await import('./gzip.js');
     return readEntry({ source, chunks: intake.expanded(gunzip(chunks)), depth: depth + 1 }, intake);
   }
-  for await (const entry of await entriesOf(container, chunks, path)) {
+  for await (const entry of await entriesOf(container, chunks, file)) {
     intake.countEntry();
     const inner = `${source}/${entry.name.replace(/^(?:\.?\/)+/, '')}`;
     if (entry.refusal) intake.skip(inner, entry.refusal);
@@ -76,11 +76,11 @@ async function readContainer(
 async function entriesOf(
   container: 'tar' | 'zip',
   chunks: Chunks,
-  path: string | undefined,
+  file: Entry['file'],
 ): Promise<AsyncIterable<ArchiveEntry>> {
   if (container === 'tar') return (await import('./tar.js')).tarEntries(chunks);
-  const { indexedZipEntries, streamedZipEntries } = await import('./zip.js');
-  return (path && (await indexedZipEntries(path))) || streamedZipEntries(chunks);
+  const indexed = file && (await (await import('./zip-directory.js')).indexedZipEntries(file));
+  return indexed || (await import('./zip.js')).streamedZipEntries(chunks);
 }
 
 async function readLeaf(head: Buffer, chunks: Chunks, layout: Layout, intake: Intake): Promise<void> {

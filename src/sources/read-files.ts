@@ -1,0 +1,46 @@
+import type { Reading } from '../diagnosis/conclude.js';
+import type { Intake } from './intake.js';
+import { type Entry, readEntry } from './read-entry.js';
+
+export interface Progress {
+  source: string;
+  bytes: number;
+  /** Undefined when reading from a pipe. */
+  totalBytes: number | undefined;
+}
+
+export interface OpenFile extends Omit<Entry, 'depth'> {
+  /** Undefined for a pipe. */
+  size?: number | undefined;
+}
+
+/** Reads the files in turn, and closes the intake. This and all that it calls also run in the page. */
+export async function readFiles(
+  files: readonly OpenFile[],
+  intake: Intake,
+  onProgress?: (progress: Progress) => void,
+): Promise<Reading> {
+  const knownBytes = files.reduce((sum, { size = 0 }) => sum + size, 0);
+  const totalBytes = files.every(({ size }) => size !== undefined) ? knownBytes : undefined;
+  let bytes = 0;
+  try {
+    await intake.expect(knownBytes);
+    for (const { source, file, size, chunks } of files) {
+      const before = bytes;
+      async function* counted(): AsyncGenerator<Uint8Array> {
+        for await (const chunk of chunks) {
+          bytes += chunk.length;
+          if (size === undefined) intake.countPacked(chunk.length);
+          onProgress?.({ source, bytes, totalBytes });
+          yield chunk;
+        }
+      }
+      intake.beginInput(size ?? 0);
+      await readEntry({ source, chunks: counted(), depth: 0, file: size === undefined ? undefined : file }, intake);
+      bytes = size === undefined ? bytes : before + size;
+    }
+    return await intake.finish();
+  } finally {
+    await intake.close();
+  }
+}
