@@ -1,0 +1,78 @@
+import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import type { MemberOutcome } from '../../diagnosis/fleet-merge.js';
+import type { Observer } from '../../diagnosis/observe.js';
+import { InputError } from '../../evidence/input-error.js';
+import { ConnectionError } from '../cluster/api-error.js';
+import { noteUnreachable } from '../cluster/contact.js';
+import { readCluster } from '../cluster/read-cluster.js';
+import { Reader } from '../cluster/reader.js';
+import { type ClusterSink, sinkInto } from '../cluster/sink.js';
+import type { Target } from '../cluster/target.js';
+import { Intake } from '../intake.js';
+import type { Member, RancherView } from './member.js';
+import { type Watch, WatchedClient } from './watched-client.js';
+
+export interface Examination extends Omit<Watch, 'objectsHeld'> {
+  observer: Observer;
+  preferences: Preferences;
+}
+
+/** Returns whether the cluster was read to the end. */
+async function read(target: Target, intake: Intake, watch: Examination): Promise<boolean> {
+  const { state } = intake;
+  const client = new WatchedClient(target, { ...watch, objectsHeld: () => state.size });
+  const sink = sinkInto(intake);
+  let isCutShort = false;
+  const untilSilent: ClusterSink = {
+    add(entry) {
+      // Requests that we ended ourselves say nothing about a kubelet, and one silence is not thirty gaps.
+      if (!client.hasFallenSilent || (entry.type !== 'probe' && entry.type !== 'skipped')) return sink.add(entry);
+      isCutShort ||= entry.type === 'skipped' ? entry.isCore === true : entry.probe.of === 'server';
+    },
+  };
+  try {
+    await client.start();
+    await readCluster(client, untilSilent);
+    if (isCutShort)
+      await noteUnreachable(new Reader(client, sink), new ConnectionError('ETIMEDOUT', 'no answer in time'));
+    if (client.hasFallenSilent && state.size)
+      intake.skip(target.context, {
+        en: 'it fell silent part of the way through. Try a longer --timeout',
+        zh: '读取到一半时没有了响应。可以加大 --timeout 再试',
+      });
+    return !client.hasFallenSilent;
+  } finally {
+    client.close();
+  }
+}
+
+async function addRancherView(
+  { id, message, complaints }: RancherView,
+  intake: Intake,
+  isReached: boolean,
+): Promise<void> {
+  const lines = new Set([message ?? [], isReached ? [] : complaints].flat());
+  if (!lines.size) return;
+  const stream = intake.openText({ source: `Rancher /v3/clusters/${id}` });
+  await stream.write(Buffer.from([...lines, ''].join('\n')));
+  await stream.end();
+}
+
+/** Diagnoses one cluster. Whatever is wrong with it or with its context ends up in the outcome. */
+export async function diagnoseMember(
+  { name, target, rancher }: Member,
+  examination: Examination,
+): Promise<MemberOutcome> {
+  const { observer, preferences } = examination;
+  const intake = new Intake(observer, { workers: 0 });
+  const isWhole = await (async () => read(target(), intake, examination))().catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    intake.skip(name, error.reason);
+    return false;
+  });
+  const isReached = !intake.state.probes.some(({ of }) => of === 'server');
+  if (rancher) await addRancherView(rancher, intake, isReached);
+  const report = conclude(await intake.finish(), observer, preferences);
+  const isComplete = isWhole && report.cluster?.complete === true;
+  return { name, id: rancher?.id, rancherState: rancher?.state, report, isReached, isComplete };
+}

@@ -1,0 +1,68 @@
+/** Silent clusters wait without a seat, up to this many of them, holding this many objects in all. */
+const STANDING = { clusters: 128, objects: 20_000 };
+
+export interface Seat {
+  /** Resolves once the cluster may go on. */
+  take(): Promise<void>;
+  /** Lets another cluster have the seat while this one, which holds so many objects, is silent. */
+  lend(objects: number): void;
+  leave(): void;
+}
+
+/**
+ * Bounds how many clusters are read at once, and so the memory in use. A plain pool would let a few hanging clusters
+ * fill it; here they stand aside, and come before any newcomer when they answer again.
+ */
+export class Seats {
+  private readonly returning: (() => void)[] = [];
+  private readonly newcomers: (() => void)[] = [];
+  private readonly standing = new Map<Seat, number>();
+
+  constructor(private free: number) {}
+
+  /** A seat that has yet to be taken. */
+  reserve(): Seat {
+    let taken: Promise<void> | undefined;
+    let isSeated = false;
+    const seat: Seat = {
+      take: () => {
+        taken ??= new Promise((done) => {
+          (this.standing.has(seat) ? this.returning : this.newcomers).push(() => {
+            isSeated = true;
+            this.standing.delete(seat);
+            done();
+          });
+          this.admit();
+        });
+        return taken;
+      },
+      lend: (objects) => {
+        if (!isSeated || !this.hasRoomFor(objects)) return;
+        seat.leave();
+        this.standing.set(seat, objects);
+      },
+      leave: () => {
+        this.standing.delete(seat);
+        if (!isSeated) return;
+        [isSeated, taken] = [false, undefined];
+        this.free++;
+        this.admit();
+      },
+    };
+    return seat;
+  }
+
+  private hasRoomFor(objects: number): boolean {
+    const held = [...this.standing.values()].reduce((sum, count) => sum + count, objects);
+    return this.standing.size < STANDING.clusters && (!objects || held <= STANDING.objects);
+  }
+
+  private admit(): void {
+    while (this.free > 0) {
+      const next = this.returning.shift() ?? this.newcomers.shift();
+      if (!next) return;
+      this.free--;
+      next();
+    }
+  }
+}
