@@ -4,6 +4,7 @@ import type { Language } from '../rules/rule.js';
 import type { ClusterFlags } from './cluster-command.js';
 import type { CollectFlags } from './collect-command.js';
 import { addConnectOptions } from './connect-options.js';
+import { addFleetCommands } from './fleet-program.js';
 import type { NodeFlags } from './node-command.js';
 import {
   addCommonOptions,
@@ -47,6 +48,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
   addReportOptions(addConnectOptions(node, language), language);
 
   addRepairCommands(program, language, finish);
+  addFleetCommands(program, language, finish);
 
   const collect = program
     .command('collect')
