@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
+import { addAirgapCommands } from './airgap-program.js';
 import type { ClusterFlags } from './cluster-command.js';
 import type { CollectFlags } from './collect-command.js';
 import { addConnectOptions } from './connect-options.js';
@@ -49,6 +50,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
 
   addRepairCommands(program, language, finish);
   addFleetCommands(program, language, finish);
+  addAirgapCommands(program, language, finish);
 
   const collect = program
     .command('collect')
