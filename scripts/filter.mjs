@@ -3,19 +3,35 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import loadWabt from 'wabt';
 
 const directory = new URL('../src/diagnosis/scan/', import.meta.url);
+const read = (file) => readFileSync(new URL(file, directory), 'utf8');
 const VECTORS_AT = 2048;
-const BITS_AT = 4096;
+const SHUFFLES_AT = 4096;
+const SHAPES_AT = SHUFFLES_AT + 2 ** 16 * 16;
+const BITS_AT = SHAPES_AT + 1024;
 const BITS_BYTES = 2 ** 14 * 4;
 const BUCKETS_AT = BITS_AT + 2 * BITS_BYTES;
 const SHARED = {
-  SHAPES_AT: 3072,
+  SHAPES_AT,
   BITS_BYTES,
   BITS_AT,
   BUCKETS_AT,
   WINDOWS_AT: BUCKETS_AT + 2 ** 16 * 4,
   SHORT_MULTIPLIER: 0x7feb352d,
   LONG_MULTIPLIER: 0x1e3779b1,
+  // A line's entry, its header and its marks.
+  ...{ LINE_BYTES: 12, HEADER: 9, MARKS: 10, BEGINS_RECORD: 1, MAY_BE_COMMAND: 4 },
+  // An anchor's entry, and its roles.
+  ...{ ANCHOR_BYTES: 16, COMMAND: 1, ENVELOPE: 2, START_UP: 4 },
 };
+const PRIVATE = {
+  SHUFFLES_AT,
+  ...{ DIRTY: 8, CONTINUES_RECORD: 2, WANTED: 1, NOISE: 2 },
+  ...{ FAULTS: 0, RECOVERIES: 4, ROLE: 8, USUAL_NOISE: 12 },
+  ...{ SUITS_LOG: 0, OWN: 4, WITH: 8, NEAR: 12, WITHOUT: 16 },
+  NEIGHBOUR_LINES: Number(/NEIGHBOUR_LINES = (\d+)/.exec(read('../../evidence/read-records.ts'))[1]),
+};
+/** How many lines from a hit its record's header is looked for. */
+const LONGEST_SPAN = 8;
 
 // A byte's classes are the bits that the entries of both its halves have, so each class is some rows by some columns.
 const CLASSES = [
@@ -26,12 +42,22 @@ const CLASSES = [
   ['DROPPED', [6], [0]], // `
   ['DROPPED_ESCAPE', [6], [14]], // n
   ['DROPPED_ESCAPE', [7], [2, 4]], // r t
-  ['SUSPECT', [3, 5], [11]], // ; [
+  ['SUSPECT', [1, 3, 5], [11]], // ESC ; [
 ];
 const bitsWhere = (test) => CLASSES.reduce((bits, one, bit) => bits | (test(one) << bit), 0);
 const halfTable = (part) => [...Array(16).keys()].map((half) => bitsWhere((one) => one[part].includes(half)));
 const CLASS_BITS = Object.fromEntries(CLASSES.map(([name]) => [name, bitsWhere(([other]) => other === name)]));
-const CONSTANTS = { ...SHARED, ...CLASS_BITS };
+const CONSTANTS = { ...SHARED, ...PRIVATE, ...CLASS_BITS };
+
+const operand = (token) =>
+  token.startsWith('$') ? `(local.get ${token})` : /^-?\d/.test(token) ? `(i32.const ${token})` : token;
+
+/** Writes out the locals and numbers that stand alone as operands. */
+function instruction(head, rest) {
+  const names = /^(?:(?:local|global)\.(?:set|tee)|br_if|call)$/.test(head) ? 1 : 0;
+  const takesOperands = names || /^(?:[iv]\w+\.(?!const)|(?:if|select|return)$)/.test(head);
+  return `(${head} ${rest.map((token, i) => (takesOperands && i >= names ? operand(token) : token)).join(' ')})`;
+}
 
 function expand(source) {
   // V8 builds a constant vector anew on every use, which costs more than loading it.
@@ -47,16 +73,27 @@ function expand(source) {
   const bitsOf = (hash) =>
     `(i8x16.swizzle ${vector(Array.from({ length: 16 }, (_, i) => 1 << (i & 7)))}
       (v128.and ${each(7)} (v128.xor (local.get ${hash}) (i32x4.shr_u (local.get ${hash}) (i32.const 13)))))`;
+  const isAmong = (at, first, count) =>
+    `(i32.lt_u (i32.sub (i32.load8_u ${operand(at)}) (i32.const ${first})) (i32.const ${count}))`;
   const macros = {
     EACH: each,
     BACK: back,
-    IS: (name, byte) => `(i8x16.eq (local.get ${name}) ${each(byte)})`,
-    ANY: (...tests) => tests.reduce((all, test) => `(v128.or ${all} ${test})`),
+    FOR_EACH_QUARTER: (...body) => [0, 16, 32, 48].map((at) => body.join(' ').replaceAll('QUARTER', at)).join(' '),
+    IS: (bytes, byte) => `(i8x16.eq ${operand(bytes)} ${each(byte)})`,
+    ANY: (...tests) => tests.map(operand).reduce((all, test) => `(v128.or ${all} ${test})`),
+    ANY_OF: (...bits) => bits.map(operand).reduce((all, bit) => `(i32.or ${all} ${bit})`),
+    IS_DIGIT: (at) => isAmong(at, 0x30, 10),
+    IS_ALPHANUMERIC: (at) => `(i32.or ${isAmong(at, 0x30, 10)} ${isAmong(at, 0x61, 26)})`,
+    IS_FAR: (later, earlier) =>
+      `(i32.ge_u (i32.sub ${operand(later)} ${operand(earlier)}) (i32.const ${LONGEST_SPAN * SHARED.LINE_BYTES}))`,
+    START_OF: (line) => `(i32.load offset=4 ${operand(line)})`,
+    END_OF: (line) => `(i32.load offset=${SHARED.LINE_BYTES + 4} ${operand(line)})`,
     AMPERSAND: (bytes) => `(i8x16.eq ${back(bytes)} ${each(0x26)})`,
     CLASSES: (name) =>
       `(v128.and ${lookUp(1, `(i16x8.shr_u (local.get ${name}) (i32.const 4))`)} ${lookUp(2, `(local.get ${name})`)})`,
     KEPT_FROM: (at) =>
-      `(i32.shr_u (i32.load (i32.add (local.get $kept) (i32.shr_s ${at} (i32.const 3)))) (i32.and ${at} (i32.const 7)))`,
+      `(i32.shr_u (i32.load (i32.add (global.get $kept) (i32.shr_s ${operand(at)} (i32.const 3))))
+        (i32.and ${operand(at)} (i32.const 7)))`,
     OUTSIDE: (name, at) =>
       `(i8x16.sub_sat_u (i8x16.sub (local.get ${name}) (v128.load offset=${at} (local.get $shape)))
         (v128.load offset=${Number(at) + 32} (local.get $shape)))`,
@@ -74,10 +111,10 @@ function expand(source) {
   const lists = [[]];
   for (const [token] of source.replace(/;;.*/g, '').matchAll(/[()]|[^\s()]+/g)) {
     if (token === '(') lists.push([]);
-    else if (token !== ')') lists.at(-1).push(token.replace(/[A-Z_]{7,}$/, (name) => CONSTANTS[name] ?? name));
+    else if (token !== ')') lists.at(-1).push(token.replace(/\b[A-Z_]{3,}$/, (name) => CONSTANTS[name] ?? name));
     else {
       const [head, ...rest] = lists.pop();
-      lists.at(-1).push(macros[head]?.(...rest) ?? `(${head} ${rest.join(' ')})`);
+      lists.at(-1).push(macros[head]?.(...rest) ?? instruction(head, rest));
     }
   }
   return lists[0].join('').replace('VECTORS', `(data (i32.const ${VECTORS_AT}) "${vectors.join('')}")`);
@@ -85,9 +122,10 @@ function expand(source) {
 
 export async function writeFilter() {
   const wabt = await loadWabt();
-  const { buffer } = wabt
-    .parseWat('filter.wat', expand(readFileSync(new URL('filter.wat', directory), 'utf8')))
-    .toBinary({});
+  const source = read('filter.wat').replace(/\(INCLUDE (\S+)\)/g, (_, file) => read(file));
+  const module = wabt.parseWat('filter.wat', expand(source));
+  module.validate();
+  const { buffer } = module.toBinary({ write_debug_names: true });
   const constants = Object.entries(SHARED).map(([name, value]) => `export const ${name} = ${value};\n`);
   writeFileSync(
     new URL('filter.generated.ts', directory),

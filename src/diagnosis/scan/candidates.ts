@@ -1,5 +1,5 @@
 import type { RuleSet } from '../rule-set.js';
-import { Filter, type Sweep } from './filter.js';
+import { Filter, StoreFull, type Sweep } from './filter.js';
 import { Rarity } from './rarity.js';
 import { type Candidates, Sieve } from './sieve.js';
 
@@ -42,5 +42,11 @@ export function candidatesIn(bytes: Uint8Array, rules: RuleSet, noise: readonly 
   if (rules.hasShortAnchors) return undefined;
   const sieve = sieves.get(rules) ?? new LearningSieve(rules);
   sieves.set(rules, sieve);
-  return sieve.candidatesIn(bytes, noise);
+  try {
+    return sieve.candidatesIn(bytes, noise);
+  } catch (error) {
+    if (!(error instanceof StoreFull)) throw error;
+    sieves.delete(rules);
+    return undefined;
+  }
 }

@@ -8,7 +8,7 @@ const HASHES = 1 << 19;
 const EVERYDAY =
   'kubernetes.io/kube-system kube-apiserver kube-controller-manager kube-scheduler kubelet containerd containers container namespaces namespace= resourceversion default failedto errorsyncing error: err= level=info msg= warning reflector controller deployment replicaset daemonset endpoints service serviceaccount configmap secret volume mount sandbox runtime request response status ready readiness probe event object update create delete watch list client server node pod image http connection timeout context rpcerror:code=unknowndesc= notfound succeeded started starting finished waiting cache sync policy storage';
 
-const wordAt = (text: string, at: number): number =>
+export const wordAt = (text: string, at: number): number =>
   text.charCodeAt(at) |
   (text.charCodeAt(at + 1) << 8) |
   (text.charCodeAt(at + 2) << 16) |
@@ -20,7 +20,7 @@ const longHash = (word: number, next: number): number =>
 /** An anchor's windows are eight bytes long if it has room for them, and otherwise four. */
 const windowOf = ({ length }: string): number => (length >= 8 + STRIDE - 1 ? 8 : 4);
 
-/** Where filter.wat looks for the window of an ASCII anchor at an offset. */
+/** Where find.wat looks for the window of an ASCII anchor at an offset. */
 export function marksOf(anchor: string, at: number): { word: number; bits: number; bucket: number } {
   const short = Math.imul(wordAt(anchor, at), SHORT_MULTIPLIER);
   const hash = windowOf(anchor) === 8 ? short + Math.imul(wordAt(anchor, at + 4), LONG_MULTIPLIER) : short;

@@ -38,8 +38,9 @@ const isSmall = ({ start, end }: Block): boolean => end - start <= HEAD_BYTES + 
 export const isPaste = (block: Block): boolean => block.isFirst && block.isLast && isSmall(block);
 
 /** A typed command says whose log follows, so the lines after it cannot be read one by one. */
-function holdsCommand(bytes: Uint8Array, { sweep, commandLines }: Candidates): boolean {
-  return commandLines.some((line) => {
+function holdsCommand(bytes: Uint8Array, { sweep, lines }: Candidates): boolean {
+  return lines.some((line) => {
+    if (!sweep.mayBeCommand(line)) return false;
     const start = bytes.subarray(sweep.startOf(line), sweep.startOf(line + 1)).subarray(0, 400);
     return isCommand(cleanLine(decodeText(start)).trim());
   });

@@ -1,8 +1,8 @@
 import { HEADER_RANGES } from './boundaries.js';
 import { BITS_AT, BITS_BYTES, BUCKETS_AT, SHAPES_AT, WINDOWS_AT } from './filter.generated.js';
-import { marksOf, type Rarity, STRIDE } from './rarity.js';
+import { marksOf, type Rarity, STRIDE, wordAt } from './rarity.js';
 
-const WINDOW_BYTES = 20;
+const WINDOW_BYTES = 28;
 const SHAPE_BYTES = 64;
 export const SHAPES_END = SHAPES_AT + HEADER_RANGES.length * SHAPE_BYTES;
 
@@ -10,7 +10,7 @@ export function tableBytes(anchors: readonly string[]): number {
   return anchors.reduce((sum, { length }) => sum + length + STRIDE * WINDOW_BYTES, WINDOWS_AT);
 }
 
-/** Writes the tables that filter.wat reads. The anchors are ASCII. */
+/** Writes the tables that squeeze.wat and find.wat read. The anchors are ASCII. */
 export function writeTables(
   memory: ArrayBuffer,
   anchors: readonly string[],
@@ -19,11 +19,6 @@ export function writeTables(
 ): void {
   const bytes = new Uint8Array(memory);
   const words = new Uint32Array(memory);
-  for (let mask = 0; mask < 256; mask++)
-    bytes.set(
-      [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) => mask & (1 << bit)),
-      mask * 8,
-    );
   bytes.fill(0, SHAPES_AT, WINDOWS_AT);
   for (const [shape, ranges] of HEADER_RANGES.entries()) {
     const at = SHAPES_AT + shape * SHAPE_BYTES;
@@ -45,7 +40,14 @@ export function writeTables(
     for (let offset = first; offset < first + STRIDE; offset++) {
       const { word, bits, bucket } = marksOf(anchor, offset);
       words[bloom + word] = (words[bloom + word] as number) | bits;
-      words.set([words[BUCKETS_AT / 4 + bucket] as number, offset, address, anchor.length, number], window / 4);
+      let at = window / 4;
+      words[at++] = words[BUCKETS_AT / 4 + bucket] as number;
+      words[at++] = offset;
+      words[at++] = address;
+      words[at++] = anchor.length;
+      words[at++] = number;
+      words[at++] = wordAt(anchor, 0);
+      words[at] = wordAt(anchor, anchor.length - 4);
       words[BUCKETS_AT / 4 + bucket] = window;
       window += WINDOW_BYTES;
     }

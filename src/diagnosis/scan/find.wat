@@ -1,0 +1,116 @@
+;; Finds literals in squeezed text. windows.ts writes the tables.
+
+;; Whether the $left bytes at $one and at $other are the same.
+(func $same (param $one i32) (param $other i32) (param $left i32) (result i32)
+  (local $same i32)
+  (loop $compare
+    (local.set $same (i32.ctz (i32.xor -1 (i8x16.bitmask (i8x16.eq (v128.load $one) (v128.load $other))))))
+    (if (i32.and (i32.eq $same 16) (i32.gt_u $left 16))
+      (then
+        (local.set $one (i32.add $one 16))
+        (local.set $other (i32.add $other 16))
+        (local.set $left (i32.sub $left 16))
+        (br $compare))))
+  (i32.ge_u $same $left))
+
+;; Where the text from $at to $to first holds the literal, or 0.
+(func $search (param $at i32) (param $to i32) (param $literal i32) (param $length i32) (result i32)
+  (local $first v128) (local $middle v128) (local $last v128) (local $span i32) (local $half i32) (local $found i32)
+  (local $start i32)
+  (local.set $span (i32.sub $length 1))
+  (local.set $half (i32.shr_u $span 1))
+  (local.set $to (i32.sub $to $span))
+  (loop $candidates
+    (local.set $first (v128.load8_splat $literal))
+    (local.set $middle (v128.load8_splat (i32.add $literal $half)))
+    (local.set $last (v128.load8_splat (i32.add $literal $span)))
+    ;; No call stands in this loop, so that its values stay in registers.
+    (loop $group
+      (if (i32.ge_s $at $to) (then (return 0)))
+      (local.set $found (i8x16.bitmask (v128.and
+        (v128.and (i8x16.eq $first (v128.load $at)) (i8x16.eq $middle (v128.load (i32.add $at $half))))
+        (i8x16.eq $last (v128.load (i32.add $at $span))))))
+      (local.set $at (i32.add $at 16))
+      (br_if $group (i32.eqz $found)))
+    (local.set $start (i32.add (i32.sub $at 16) (i32.ctz $found)))
+    (if (i32.ge_s $start $to) (then (return 0)))
+    (local.set $at (i32.add $start 1))
+    (br_if $candidates (i32.eqz (call $same $start $literal $length))))
+  (local.get $start))
+
+;; Compares the text around $at with each anchor that has a window in the bucket of $hash, and appends the
+;; (start, anchor) of those that match to $hits. A window is: next, its offset in the anchor, the anchor's
+;; address, length and number, and its first and last four bytes, which tell most apart.
+(func $verify (param $at i32) (param $hash i32) (param $hits i32) (result i32)
+  (local $window i32) (local $start i32)
+  (local.set $window (i32.load offset=BUCKETS_AT (i32.shl (i32.shr_u $hash 16) 2)))
+  (loop $next
+    (if $window
+      (then
+        (local.set $start (i32.sub $at (i32.load offset=4 $window)))
+        (if (i32.eqz (i32.or
+              (i32.xor (i32.load offset=20 $window) (i32.load $start))
+              (i32.xor (i32.load offset=24 $window) (i32.load (i32.add (i32.sub $start 4) (i32.load offset=12 $window))))))
+          (then
+            (if (call $same $start (i32.load offset=8 $window) (i32.load offset=12 $window))
+              (then
+                (i32.store $hits $start)
+                (i32.store offset=4 $hits (i32.load offset=16 $window))
+                (local.set $hits (i32.add $hits 8))))))
+        (local.set $window (i32.load $window))
+        (br $next))))
+  (local.get $hits))
+
+;; Hashes the 4 and the 8 bytes at every fourth position, four positions at a time. The first hash picks a word of a
+;; Bloom filter, and each hash a bit in each of its bytes. $bloom is the offset of the filter to use.
+;; Returns the end of the hits, early once it is past $limit.
+(func $find (param $at i32) (param $to i32) (param $hits i32) (param $limit i32) (param $bloom i32) (result i32)
+  (local $longs i32) (local $shorts i32) (local $lane i32) (local $position i32) (local $hash i32)
+  (local $short v128) (local $long v128) (local $index v128) (local $words v128) (local $isLong v128)
+  (local $isShort v128) (local $base v128)
+  (local.set $base (i32x4.splat $bloom))
+  (loop $candidates
+    (block $marked
+      (loop $group
+        (local.set $short (i32x4.mul (v128.load $at) (WORDS SHORT_MULTIPLIER)))
+        (local.set $long (i32x4.add $short (i32x4.mul (v128.load offset=4 $at) (WORDS LONG_MULTIPLIER))))
+        (local.set $index (v128.or $base (i32x4.shl (i32x4.shr_u $short 18) 2)))
+        (local.set $words (GATHER $index BITS_AT))
+        (local.set $isLong (MARKED $long))
+        (local.set $isShort (MARKED $short))
+        (br_if $marked (i8x16.bitmask (v128.or $isLong $isShort)))
+        (br_if $group (i32.lt_u (local.tee $at (i32.add $at 16)) $to)))
+      (return $hits))
+    (local.set $longs (i32x4.bitmask $isLong))
+    (local.set $shorts (i32x4.bitmask $isShort))
+    (loop $next
+      (local.set $lane (i32.ctz (i32.or $longs $shorts)))
+      (local.set $position (i32.add $at (i32.shl $lane 2)))
+      (local.set $lane (i32.shl 1 $lane))
+      (local.set $hash (i32.mul (i32.load $position) SHORT_MULTIPLIER))
+      (if (i32.and $shorts $lane) (then (local.set $hits (call $verify $position $hash $hits))))
+      (local.set $hash (i32.add $hash (i32.mul (i32.load offset=4 $position) LONG_MULTIPLIER)))
+      (if (i32.and $longs $lane) (then (local.set $hits (call $verify $position $hash $hits))))
+      (local.set $longs (i32.and $longs (i32.xor $lane -1)))
+      (local.set $shorts (i32.and $shorts (i32.xor $lane -1)))
+      (br_if $next (i32.and (i32.ne (i32.or $longs $shorts) 0) (i32.le_u $hits $limit))))
+    (local.set $at (i32.add $at 16))
+    (br_if $candidates (i32.and (i32.lt_u $at $to) (i32.le_u $hits $limit))))
+  (local.get $hits))
+
+;; Finds the anchors of the first Bloom filter in the whole block, then those of the second in lines without a header.
+(func (export "findAnchors") (param $hits i32) (param $limit i32) (result i32)
+  (local $line i32) (local $first i32)
+  (local.set $line (global.get $lines))
+  (local.set $hits (call $find (START_OF $line) (START_OF (global.get $linesEnd)) $hits $limit 0))
+  (loop $run
+    (local.set $first $line)
+    (loop $headerless
+      (if (i32.and (i32.lt_u $line (global.get $linesEnd)) (i32.eqz (i32.load8_u offset=HEADER $line)))
+        (then
+          (local.set $line (i32.add $line LINE_BYTES))
+          (br $headerless))))
+    (if (i32.and (i32.gt_u (START_OF $line) (START_OF $first)) (i32.le_u $hits $limit))
+      (then (local.set $hits (call $find (START_OF $first) (START_OF $line) $hits $limit BITS_BYTES))))
+    (br_if $run (i32.lt_u (local.tee $line (i32.add $line LINE_BYTES)) (global.get $linesEnd))))
+  (local.get $hits))
