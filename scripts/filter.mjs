@@ -5,7 +5,10 @@ import loadWabt from 'wabt';
 const directory = new URL('../src/diagnosis/scan/', import.meta.url);
 const read = (file) => readFileSync(new URL(file, directory), 'utf8');
 const VECTORS_AT = 2048;
-const SHUFFLES_AT = 4096;
+/** How much is taken through one step before the next, so that it stays in the nearest cache. */
+const STRIP_BYTES = 8192;
+const STOPS_AT = 4096;
+const SHUFFLES_AT = STOPS_AT + STRIP_BYTES;
 const SHAPES_AT = SHUFFLES_AT + 2 ** 16 * 16;
 const BITS_AT = SHAPES_AT + 1024;
 const BITS_BYTES = 2 ** 14 * 4;
@@ -24,7 +27,7 @@ const SHARED = {
   ...{ ANCHOR_BYTES: 16, COMMAND: 1, ENVELOPE: 2, START_UP: 4 },
 };
 const PRIVATE = {
-  SHUFFLES_AT,
+  ...{ STOPS_AT, MASKS_AT: STOPS_AT, SHUFFLES_AT },
   ...{ DIRTY: 8, CONTINUES_RECORD: 2, WANTED: 1, NOISE: 2 },
   ...{ FAULTS: 0, RECOVERIES: 4, ROLE: 8, USUAL_NOISE: 12 },
   ...{ SUITS_LOG: 0, OWN: 4, WITH: 8, NEAR: 12, WITHOUT: 16 },
@@ -33,21 +36,7 @@ const PRIVATE = {
 /** How many lines from a hit its record's header is looked for. */
 const LONGEST_SPAN = 8;
 
-// A byte's classes are the bits that the entries of both its halves have, so each class is some rows by some columns.
-const CLASSES = [
-  ['DROPPED', [0, 1], [...Array(16).keys()]], // controls
-  ['DROPPED', [2], [0, 2, 7]], // space " '
-  ['DROPPED', [3], [12, 14]], // < >
-  ['DROPPED', [5], [12]], // \
-  ['DROPPED', [6], [0]], // `
-  ['DROPPED_ESCAPE', [6], [14]], // n
-  ['DROPPED_ESCAPE', [7], [2, 4]], // r t
-  ['SUSPECT', [1, 3, 5], [11]], // ESC ; [
-];
-const bitsWhere = (test) => CLASSES.reduce((bits, one, bit) => bits | (test(one) << bit), 0);
-const halfTable = (part) => [...Array(16).keys()].map((half) => bitsWhere((one) => one[part].includes(half)));
-const CLASS_BITS = Object.fromEntries(CLASSES.map(([name]) => [name, bitsWhere(([other]) => other === name)]));
-const CONSTANTS = { ...SHARED, ...PRIVATE, ...CLASS_BITS };
+const CONSTANTS = { ...SHARED, ...PRIVATE };
 
 const operand = (token) =>
   token.startsWith('$') ? `(local.get ${token})` : /^-?\d/.test(token) ? `(i32.const ${token})` : token;
@@ -69,16 +58,16 @@ function expand(source) {
   };
   const each = (byte) => vector(Array(16).fill(byte));
   const back = (bytes) => `(v128.load (i32.sub (local.get $at) (i32.const ${bytes})))`;
-  const lookUp = (part, halves) => `(i8x16.swizzle ${vector(halfTable(part))} (v128.and ${halves} ${each(15)}))`;
   const bitsOf = (hash) =>
-    `(i8x16.swizzle ${vector(Array.from({ length: 16 }, (_, i) => 1 << (i & 7)))}
-      (v128.and ${each(7)} (v128.xor (local.get ${hash}) (i32x4.shr_u (local.get ${hash}) (i32.const 13)))))`;
+    `(i8x16.swizzle (local.get $bits)
+      (v128.and (local.get $sevens) (v128.xor (local.get ${hash}) (i32x4.shr_u (local.get ${hash}) (i32.const 13)))))`;
   const isAmong = (at, first, count) =>
     `(i32.lt_u (i32.sub (i32.load8_u ${operand(at)}) (i32.const ${first})) (i32.const ${count}))`;
   const macros = {
     EACH: each,
+    POWERS_OF_TWO: () => vector(Array.from({ length: 16 }, (_, i) => 1 << (i & 7))),
     BACK: back,
-    FOR_EACH_QUARTER: (...body) => [0, 16, 32, 48].map((at) => body.join(' ').replaceAll('QUARTER', at)).join(' '),
+    FOR_EACH_QUARTER: (...body) => [0, 16, 32, 48].map((at) => body.join(' ').replaceAll('QUARTER_BITS', at / 8).replaceAll('QUARTER', at)).join(' '),
     IS: (bytes, byte) => `(i8x16.eq ${operand(bytes)} ${each(byte)})`,
     ANY: (...tests) => tests.map(operand).reduce((all, test) => `(v128.or ${all} ${test})`),
     ANY_OF: (...bits) => bits.map(operand).reduce((all, bit) => `(i32.or ${all} ${bit})`),
@@ -89,10 +78,15 @@ function expand(source) {
     START_OF: (line) => `(i32.load offset=4 ${operand(line)})`,
     END_OF: (line) => `(i32.load offset=${SHARED.LINE_BYTES + 4} ${operand(line)})`,
     AMPERSAND: (bytes) => `(i8x16.eq ${back(bytes)} ${each(0x26)})`,
-    CLASSES: (name) =>
-      `(v128.and ${lookUp(1, `(i16x8.shr_u (local.get ${name}) (i32.const 4))`)} ${lookUp(2, `(local.get ${name})`)})`,
+    BY_LOW_HALF: (...bytes) =>
+      vector(Array.from({ length: 16 }, (_, half) => bytes.find((byte) => (byte & 15) === half) ?? 0)),
+    STRIP_END: (at, to) => {
+      const end = `(i32.add ${operand(at)} (i32.const ${STRIP_BYTES}))`;
+      return `(select ${end} ${operand(to)} (i32.lt_u ${end} ${operand(to)}))`;
+    },
     KEPT_FROM: (at) =>
-      `(i32.shr_u (i32.load (i32.add (global.get $kept) (i32.shr_s ${operand(at)} (i32.const 3))))
+      `(i32.shr_u (i32.xor (i32.const -1)
+        (i32.load (i32.add (global.get $dropped) (i32.shr_s ${operand(at)} (i32.const 3)))))
         (i32.and ${operand(at)} (i32.const 7)))`,
     OUTSIDE: (name, at) =>
       `(i8x16.sub_sat_u (i8x16.sub (local.get ${name}) (v128.load offset=${at} (local.get $shape)))

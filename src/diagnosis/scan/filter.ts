@@ -14,7 +14,7 @@ import { SHAPES_END, tableBytes, writeTables } from './windows.js';
 
 interface Exports {
   writeShuffles(): void;
-  squeeze(from: number, to: number, out: number, lines: number, kept: number): number;
+  squeeze(from: number, to: number, out: number, lines: number, dropped: number): number;
   markLines(shapesEnd: number): void;
   findAnchors(hits: number, limit: number): number;
   markHits(hits: number, hitsEnd: number, anchors: number, noises: number): number;
@@ -119,8 +119,8 @@ export class Filter {
   sweep(bytes: Uint8Array): Sweep | undefined {
     const size = aligned(bytes.length) + SLACK;
     const out = this.input + size;
-    const kept = out + size;
-    const hits = kept + size / 4;
+    const dropped = out + size;
+    const hits = dropped + size / 4;
     const limit = hits + size;
     // One position may add a hit for every window before the limit is checked.
     const lines = limit + this.anchors.length * 64;
@@ -135,7 +135,7 @@ export class Filter {
     const table = new Int32Array(
       buffer,
       lines,
-      (this.wasm.squeeze(this.input, inputEnd, out, lines, kept) - lines) / 4 + 3,
+      (this.wasm.squeeze(this.input, inputEnd, out, lines, dropped) - lines) / 4 + 3,
     );
     this.wasm.markLines(SHAPES_END);
     table[table.length - 3] = bytes.length;

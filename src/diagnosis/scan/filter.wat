@@ -5,7 +5,7 @@
   ;; Has sieve.ts fill in an anchor's entry, when it is first seen.
   (import "env" "describe" (func $describe (param i32)))
   (global $input (mut i32) (i32.const 0))
-  (global $kept (mut i32) (i32.const 0))
+  (global $dropped (mut i32) (i32.const 0))
   (global $lines (mut i32) (i32.const 0))
   (global $linesEnd (mut i32) (i32.const 0))
   (INCLUDE squeeze.wat)

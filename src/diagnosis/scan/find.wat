@@ -38,64 +38,67 @@
     (br_if $candidates (i32.eqz (call $same $start $literal $length))))
   (local.get $start))
 
-;; Compares the text around $at with each anchor that has a window in the bucket of $hash, and appends the
-;; (start, anchor) of those that match to $hits. A window is: next, its offset in the anchor, the anchor's
-;; address, length and number, and its first and last four bytes, which tell most apart.
-(func $verify (param $at i32) (param $hash i32) (param $hits i32) (result i32)
-  (local $window i32) (local $start i32)
-  (local.set $window (i32.load offset=BUCKETS_AT (i32.shl (i32.shr_u $hash 16) 2)))
-  (loop $next
-    (if $window
-      (then
-        (local.set $start (i32.sub $at (i32.load offset=4 $window)))
-        (if (i32.eqz (i32.or
-              (i32.xor (i32.load offset=20 $window) (i32.load $start))
-              (i32.xor (i32.load offset=24 $window) (i32.load (i32.add (i32.sub $start 4) (i32.load offset=12 $window))))))
-          (then
-            (if (call $same $start (i32.load offset=8 $window) (i32.load offset=12 $window))
-              (then
-                (i32.store $hits $start)
-                (i32.store offset=4 $hits (i32.load offset=16 $window))
-                (local.set $hits (i32.add $hits 8))))))
-        (local.set $window (i32.load $window))
-        (br $next))))
-  (local.get $hits))
-
 ;; Hashes the 4 and the 8 bytes at every fourth position, four positions at a time. The first hash picks a word of a
 ;; Bloom filter, and each hash a bit in each of its bytes. $bloom is the offset of the filter to use.
-;; Returns the end of the hits, early once it is past $limit.
-(func $find (param $at i32) (param $to i32) (param $hits i32) (param $limit i32) (param $bloom i32) (result i32)
-  (local $longs i32) (local $shorts i32) (local $lane i32) (local $position i32) (local $hash i32)
-  (local $short v128) (local $long v128) (local $index v128) (local $words v128) (local $isLong v128)
-  (local $isShort v128) (local $base v128)
+;; Lists at STOPS_AT each group that passes, with a bit for each of its eight hashes, and returns the list's end.
+;; It does so without a branch, which would often be mispredicted.
+(func $listStops (param $at i32) (param $to i32) (param $bloom i32) (result i32)
+  (local $stop i32) (local $passed i32) (local $short v128) (local $long v128) (local $index v128) (local $words v128)
+  (local $base v128) (local $toShort v128) (local $toLong v128) (local $bits v128) (local $sevens v128)
   (local.set $base (i32x4.splat $bloom))
-  (loop $candidates
-    (block $marked
-      (loop $group
-        (local.set $short (i32x4.mul (v128.load $at) (WORDS SHORT_MULTIPLIER)))
-        (local.set $long (i32x4.add $short (i32x4.mul (v128.load offset=4 $at) (WORDS LONG_MULTIPLIER))))
-        (local.set $index (v128.or $base (i32x4.shl (i32x4.shr_u $short 18) 2)))
-        (local.set $words (GATHER $index BITS_AT))
-        (local.set $isLong (MARKED $long))
-        (local.set $isShort (MARKED $short))
-        (br_if $marked (i8x16.bitmask (v128.or $isLong $isShort)))
-        (br_if $group (i32.lt_u (local.tee $at (i32.add $at 16)) $to)))
-      (return $hits))
-    (local.set $longs (i32x4.bitmask $isLong))
-    (local.set $shorts (i32x4.bitmask $isShort))
+  (local.set $toShort (WORDS SHORT_MULTIPLIER))
+  (local.set $toLong (WORDS LONG_MULTIPLIER))
+  (local.set $bits (POWERS_OF_TWO))
+  (local.set $sevens (EACH 7))
+  (loop $group
+    (local.set $short (i32x4.mul (v128.load $at) $toShort))
+    (local.set $long (i32x4.add $short (i32x4.mul (v128.load offset=4 $at) $toLong)))
+    (local.set $index (v128.or $base (i32x4.shl (i32x4.shr_u $short 18) 2)))
+    (local.set $words (GATHER $index BITS_AT))
+    (local.set $passed (i16x8.bitmask (i16x8.narrow_i32x4_s (MARKED $short) (MARKED $long))))
+    (i32.store offset=STOPS_AT $stop $at)
+    (i32.store offset=STOPS_AT (i32.add $stop 4) $passed)
+    (local.set $stop (i32.add $stop (i32.shl (i32.shr_u (i32.add $passed 255) 8) 3)))
+    (br_if $group (i32.lt_u (local.tee $at (i32.add $at 16)) $to)))
+  (local.get $stop))
+
+;; Compares the text at each stop with the anchors that have a window in the bucket of its hash, and appends the
+;; (start, anchor) of those that match to $hits. Returns the end of the hits, early once it is past $limit.
+;; A window is: next, its offset in the anchor, the anchor's address, length and number, and its first and last four
+;; bytes, which tell most apart.
+(func $verify (param $end i32) (param $hits i32) (param $limit i32) (result i32)
+  (local $stop i32) (local $passed i32) (local $lane i32) (local $at i32) (local $window i32) (local $start i32)
+  (loop $hash
+    (if (i32.or (i32.ge_u $stop $end) (i32.gt_u $hits $limit)) (then (return $hits)))
+    (local.set $lane (i32.ctz (local.tee $passed (i32.load offset=STOPS_AT (i32.add $stop 4)))))
+    (local.set $at (i32.add (i32.load offset=STOPS_AT $stop) (i32.shl (i32.and $lane 3) 2)))
+    (i32.store offset=STOPS_AT (i32.add $stop 4) (local.tee $passed (i32.and $passed (i32.sub $passed 1))))
+    (local.set $stop (i32.add $stop (i32.shl (i32.eqz $passed) 3)))
+    (local.set $window (i32.load offset=BUCKETS_AT (i32.shl (i32.shr_u (i32.add
+      (i32.mul (i32.load $at) SHORT_MULTIPLIER)
+      (i32.mul (i32.load offset=4 $at) (i32.mul (i32.shr_u $lane 2) LONG_MULTIPLIER))) 16) 2)))
     (loop $next
-      (local.set $lane (i32.ctz (i32.or $longs $shorts)))
-      (local.set $position (i32.add $at (i32.shl $lane 2)))
-      (local.set $lane (i32.shl 1 $lane))
-      (local.set $hash (i32.mul (i32.load $position) SHORT_MULTIPLIER))
-      (if (i32.and $shorts $lane) (then (local.set $hits (call $verify $position $hash $hits))))
-      (local.set $hash (i32.add $hash (i32.mul (i32.load offset=4 $position) LONG_MULTIPLIER)))
-      (if (i32.and $longs $lane) (then (local.set $hits (call $verify $position $hash $hits))))
-      (local.set $longs (i32.and $longs (i32.xor $lane -1)))
-      (local.set $shorts (i32.and $shorts (i32.xor $lane -1)))
-      (br_if $next (i32.and (i32.ne (i32.or $longs $shorts) 0) (i32.le_u $hits $limit))))
-    (local.set $at (i32.add $at 16))
-    (br_if $candidates (i32.and (i32.lt_u $at $to) (i32.le_u $hits $limit))))
+      (br_if $hash (i32.eqz $window))
+      (local.set $start (i32.sub $at (i32.load offset=4 $window)))
+      (if (i32.eqz (i32.or
+            (i32.xor (i32.load offset=20 $window) (i32.load $start))
+            (i32.xor (i32.load offset=24 $window) (i32.load (i32.add (i32.sub $start 4) (i32.load offset=12 $window))))))
+        (then
+          (if (call $same $start (i32.load offset=8 $window) (i32.load offset=12 $window))
+            (then
+              (i32.store $hits $start)
+              (i32.store offset=4 $hits (i32.load offset=16 $window))
+              (local.set $hits (i32.add $hits 8))))))
+      (local.set $window (i32.load $window))
+      (br $next)))
+  (unreachable))
+
+(func $find (param $at i32) (param $to i32) (param $hits i32) (param $limit i32) (param $bloom i32) (result i32)
+  (local $end i32)
+  (loop $strip
+    (local.set $end (STRIP_END $at $to))
+    (local.set $hits (call $verify (call $listStops $at $end $bloom) $hits $limit))
+    (br_if $strip (i32.lt_u (local.tee $at $end) $to)))
   (local.get $hits))
 
 ;; Finds the anchors of the first Bloom filter in the whole block, then those of the second in lines without a header.

@@ -67,7 +67,9 @@ export class Rarity {
       const word = wordAt(anchor, at);
       const next = size === 8 ? wordAt(anchor, at + 4) : 0;
       const expected = (everyday[shortHash(word)] as number) + (size === 8 ? (everyday[shortHash(next)] as number) : 2);
-      const cost = (counts[size === 8 ? longHash(word, next) : shortHash(word)] as number) + expected;
+      // Windows that begin alike share a word of the Bloom filter, and a crowded word stops the search in vain.
+      const crowding = (counts[shortHash(word)] as number) >> 4;
+      const cost = (counts[size === 8 ? longHash(word, next) : shortHash(word)] as number) + expected + crowding;
       costs.push(cost);
       sum += cost - (at < STRIDE ? 0 : (costs[at - STRIDE] as number));
       if (at < STRIDE - 1 || sum >= best.cost) continue;
