@@ -67,7 +67,15 @@ function expand(source) {
     EACH: each,
     POWERS_OF_TWO: () => vector(Array.from({ length: 16 }, (_, i) => 1 << (i & 7))),
     BACK: back,
-    FOR_EACH_QUARTER: (...body) => [0, 16, 32, 48].map((at) => body.join(' ').replaceAll('QUARTER_BITS', at / 8).replaceAll('QUARTER', at)).join(' '),
+    FOR_EACH_QUARTER: (...body) =>
+      [0, 16, 32, 48]
+        .map((at) =>
+          body
+            .join(' ')
+            .replaceAll('QUARTER_BITS', at / 8)
+            .replaceAll('QUARTER', at),
+        )
+        .join(' '),
     IS: (bytes, byte) => `(i8x16.eq ${operand(bytes)} ${each(byte)})`,
     ANY: (...tests) => tests.map(operand).reduce((all, test) => `(v128.or ${all} ${test})`),
     ANY_OF: (...bits) => bits.map(operand).reduce((all, bit) => `(i32.or ${all} ${bit})`),

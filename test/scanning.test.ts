@@ -122,9 +122,11 @@ test('the filter squeezes as patterns do, and finds every anchor wherever it lie
     fc.constantFrom('Short er', 'ten"letters', 'a longer\\nanchor: with marks', '\\', '\\n', '\n', 'n', '<', '`'),
     fc.string({ unit: 'binary-ascii', maxLength: 20 }),
   );
+  // The filter works in strips of 8 KiB.
+  const indent = fc.oneof(fc.constant(0), fc.integer({ min: 8000, max: 8200 }));
   fc.assert(
-    fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
-      const text = `${pieces.join('')}.`;
+    fc.property(indent, fc.array(piece, { maxLength: 30 }), (length, pieces) => {
+      const text = `${'-'.repeat(length)}${pieces.join('')}.`;
       const squeezed = squeezeLiteral(text);
       const sweep = filter.sweep(Buffer.from(text));
       const [start, end] = [sweep.squeezedStartOf(0), sweep.squeezedStartOf(sweep.lineCount)];
@@ -138,5 +140,20 @@ test('the filter squeezes as patterns do, and finds every anchor wherever it lie
       expect([...new Set(hits)].sort()).toEqual(expected.sort());
     }),
     { ...SEEDED, numRuns: 1500 },
+  );
+});
+
+test('the filter passes on exactly the lines that need cleaning, wherever they lie', () => {
+  const filter = new Filter([], new Rarity());
+  const dirty = ['a \x1b[31m b', 'a ^[[0m', 'a &quot; b', '**a** b', 'a \\u0026 b', '错误 a', 'cut>', 'cut... \r'];
+  const clean = ['', 'took 5µs', 'a[1]; b*', 'a\\n\\t"b"', 'a > b. c.\r'];
+  const line = fc.tuple(fc.nat(150), fc.constantFrom(...dirty, ...clean));
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 200, size: 'max' }), (lines) => {
+      const sweep = filter.sweep(Buffer.from(lines.map(([length, end]) => `${'-'.repeat(length)}${end}\n`).join('')));
+      const [wanted] = filter.sift(sweep, 0, () => []);
+      expect([...wanted]).toEqual(lines.flatMap(([, end], i) => (dirty.includes(end) ? i : [])));
+    }),
+    { ...SEEDED, numRuns: 300 },
   );
 });

@@ -20,7 +20,7 @@ export interface TextSink {
 }
 
 export interface IntakeOptions extends Tuning {
-  /** Threads that scan large input; 0 scans on the calling thread. By default one for each core, up to 4. */
+  /** Threads that scan large input; 0 scans on the calling thread. By default one for each other core, up to 2. */
   workers?: number | undefined;
   /** How much input is scanned before threads are worth starting. */
   workersAfterBytes?: number | undefined;
@@ -85,6 +85,7 @@ export class Intake {
     this.scannedBytes += block.end - block.start;
     await this.expect(this.scannedBytes);
     if (!this.pool) return this.scan.finish(task);
+    await this.pool.poll();
     this.pending.push(this.pool.run(task));
     await this.mergeDownTo(this.pool.capacity);
   }

@@ -1,8 +1,10 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Cutoff, Observer } from '../diagnosis/observe.js';
 import type { BlockResult } from '../diagnosis/scan/repeats.js';
 import type { Selection, Task } from '../diagnosis/scan/select.js';
+import { Share } from '../diagnosis/scan/share.js';
 import type { Recogniser } from '../rules/rule.js';
 import { workerScript } from './worker-file.js';
 
@@ -22,15 +24,19 @@ interface Lane {
   waiting: { resolve: (reply: WorkerReply) => void; reject: (error: unknown) => void }[];
 }
 
-/** Each thread costs about 40 MB, and beyond this many the reading thread is the limit. */
-const MOST_WORKERS = 4;
-const TASKS_PER_WORKER = 4;
+/** Each costs 40 to 60 MB, and a whole run is to stay under 300. */
+const MOST_WORKERS = 2;
+const TASKS_PER_WORKER = 3;
 
+/** Workers, and the calling thread whenever they all have enough to do. */
 export class WorkerPool {
   private readonly lanes: Lane[];
+  private readonly ownShare: Share;
   private started = 0;
 
-  constructor({ rules, cutoff }: Observer, size = Math.min(MOST_WORKERS, availableParallelism())) {
+  constructor(observer: Observer, size = Math.min(MOST_WORKERS, availableParallelism() - 1) || 1) {
+    const { rules, cutoff } = observer;
+    this.ownShare = new Share(observer);
     const workerData: WorkerSetup = { added: rules.added, cutoff };
     this.lanes = Array.from({ length: size }, () => {
       const { script, isCode } = workerScript();
@@ -38,7 +44,8 @@ export class WorkerPool {
         eval: isCode,
         workerData,
         execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 12 },
+        // The lower a heap's limit, the less garbage V8 lets it gather.
+        resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 384 },
       });
       const lane: Lane = { worker, waiting: [] };
       worker.on('message', (reply: WorkerReply) => lane.waiting.shift()?.resolve(reply));
@@ -51,17 +58,29 @@ export class WorkerPool {
 
   /** How many tasks may be under way, which bounds the memory that they hold. It starts low, for later tasks learn from earlier ones. */
   get capacity(): number {
-    return Math.min(this.lanes.length * TASKS_PER_WORKER, Math.max(this.lanes.length - 1, this.started >> 1));
+    return Math.min((this.lanes.length + 1) * TASKS_PER_WORKER, Math.max(this.lanes.length, this.started >> 1));
+  }
+
+  /** Takes in the replies that have come. Reading a file would otherwise never give them a turn. */
+  async poll(): Promise<void> {
+    await setImmediate();
   }
 
   run(task: Task): Promise<WorkerReply> {
     this.started++;
     const lane = this.lanes.reduce((idlest, one) => (one.waiting.length < idlest.waiting.length ? one : idlest));
+    if (lane.waiting.length >= Math.min(TASKS_PER_WORKER, this.capacity)) return this.takeHere(task);
     const result = new Promise<WorkerReply>((resolve, reject) => lane.waiting.push({ resolve, reject }));
     lane.worker.postMessage(task, [task.block.bytes.buffer]);
     // Results are awaited in order, so a later one may fail before anything waits for it.
     result.catch(() => {});
     return result;
+  }
+
+  private takeHere(task: Task): Promise<WorkerReply> {
+    const outcome = this.ownShare.take(task);
+    // A slice of a string keeps the whole text of its passage alive; a clone does not.
+    return Promise.resolve({ task, outcome: 'tally' in outcome ? structuredClone(outcome) : outcome });
   }
 
   async close(): Promise<void> {
