@@ -21,7 +21,7 @@ export const copyFileNames = (stem: string): [string, string, string] => [
 
 /** Go's YAML reads a bare 1.10 or 1_0 as a number. */
 export const asYaml = (value: unknown): string =>
-  stringify(value, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
 
 function skopeoInput(images: readonly Image[]): object {
   const hosts = new Map<string, { images: Map<string, string[]> }>();

@@ -21,7 +21,7 @@ function nodeStep(plan: Plan, use: RegistryUse | undefined): Step {
   const folder = `/etc/rancher/${distroOf(plan)}`;
   const files = use?.authority ? 'registries.yaml registry-ca.pem' : 'registries.yaml';
   const [nodes, nodesZh] = plan.rancher
-    ? ["each node of Rancher's own cluster", 'Rancher 所在集群（local）的每个节点']
+    ? ["each node of Rancher's own cluster", '运行 Rancher 的集群（local）的每个节点']
     : ['each node', '每个节点'];
   const [fill, fillZh] = use?.username
     ? [' Replace PASSWORD in it first.', '请先把其中的 PASSWORD 换成实际密码。']

@@ -80,7 +80,11 @@ export function addAirgapCommands(program: Command, language: Language, finish: 
   airgap
     .allowExcessArguments()
     .allowUnknownOption()
-    .action(() => {
+    .action(async () => {
+      // A flag came before the subcommand, as in "kubevet --lang zh airgap check".
+      const at = airgap.args.findIndex((arg) => arg === 'plan' || arg === 'check');
+      const meant = airgap.args[at] === 'plan' ? plan : check;
+      if (at >= 0) return void (await meant.parseAsync(airgap.args.toSpliced(at, 1), { from: 'user' }));
       throw new InputError({
         en: 'Give "airgap plan" for what an offline install needs, or "airgap check" for what a registry lacks. See "kubevet airgap --help".',
         zh: '用 airgap plan 列出离线安装所需的内容，用 airgap check 检查镜像仓库缺什么。用法见 kubevet airgap --help。',
