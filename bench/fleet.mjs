@@ -1,4 +1,4 @@
-// sudo node bench/fleet.mjs: kubevet fleet over 100 clusters of which 5 hang, beside the same fleet without those 5.
+// sudo node bench/fleet.mjs [RUNS]: kubevet fleet on 100 clusters of which 5 hang, beside the other 95 alone.
 // Each cluster is the lab's API server with 200 pods, whose answers a stand-in for Rancher repeats from memory.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync } from 'node:fs';
@@ -13,7 +13,7 @@ const FLEETS = {
   '100, the first 5 hanging': { size: 100, hanging: [0, 1, 2, 3, 4] },
   '100, the last 5 hanging': { size: 100, hanging: [95, 96, 97, 98, 99] },
   '100, 5 spread out hanging half-way': { size: 100, hanging: SPREAD, at: '/nodes' },
-  '300, none hanging': { size: 300, hanging: [] },
+  '200, none hanging': { size: 200, hanging: [] },
 };
 
 async function timed({ size, hanging, at = '.' }) {
@@ -34,6 +34,7 @@ async function timed({ size, hanging, at = '.' }) {
   const read = rows.filter(({ status, pods }) => status !== 'unreachable' && pods === 200).length;
   if (lost !== hanging.length || read !== size - lost)
     throw new Error(`kubevet read ${read} of ${size}, and lost ${lost}`);
+  console.error(`${size} clusters, hanging [${hanging}]: ${seconds.toFixed(1)} s, ${megabytes} MB`);
   return { seconds, megabytes };
 }
 

@@ -99,6 +99,12 @@ describe('through Rancher', () => {
     expect([statuses(report), report.fleet.complete]).toEqual([{ 'site-0': 'healthy', 'site-1': 'unchecked' }, false]);
   });
 
+  test("one cluster's nonsense costs only its own report", async () => {
+    const answer = (id, path) => (id === 'c-0' && path === '/api' ? { body: { items: [null] } } : undefined);
+    const report = await diagnoseFleet((await rancher(named(2), { answer })).options);
+    expect(statuses(report)).toEqual({ 'site-0': expect.stringMatching(/^un/), 'site-1': 'healthy' });
+  });
+
   test('--server takes an address from the browser, a token however it was saved, and a CA', async () => {
     const { url } = await rancher(named(3));
     const folder = folderWith({ token: Buffer.from(`\ufeff${TOKEN}\r\n`, 'utf16le'), ca: authority.cert });
@@ -215,4 +221,11 @@ test('seats bound the clusters at work, and what those that stand aside may hold
   expect(await settled()).toBe('first,second');
   second.leave();
   expect(await settled()).toBe('first,second,first');
+  // One that leaves while it waits to return takes no seat with it.
+  first.lend(10);
+  take(first, 'gone');
+  take(seats.reserve(), 'fourth');
+  first.leave();
+  third.leave();
+  expect(await settled()).toMatch(/fourth$/);
 });

@@ -1,7 +1,7 @@
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
 import type { MemberOutcome } from '../../diagnosis/fleet-merge.js';
 import type { Observer } from '../../diagnosis/observe.js';
-import { InputError } from '../../evidence/input-error.js';
+import { InputError, type Reason } from '../../evidence/input-error.js';
 import { ConnectionError } from '../cluster/api-error.js';
 import { noteUnreachable } from '../cluster/contact.js';
 import { readCluster } from '../cluster/read-cluster.js';
@@ -16,6 +16,12 @@ export interface Examination extends Omit<Watch, 'objectsHeld'> {
   observer: Observer;
   preferences: Preferences;
 }
+
+/** One cluster's strange answer must not cost the reports of all the others. */
+const unforeseen = (error: unknown): Reason => ({
+  en: `kubevet failed on its answer (${error}). Please report this, with what KUBEVET_DEBUG=1 kubevet cluster prints for it`,
+  zh: `kubevet 处理它的应答时出错（${error}）。请对该集群运行 KUBEVET_DEBUG=1 kubevet cluster，并把输出反馈给我们`,
+});
 
 /** Returns whether the cluster was read to the end. */
 async function read(target: Target, intake: Intake, watch: Examination): Promise<boolean> {
@@ -66,8 +72,7 @@ export async function diagnoseMember(
   const { observer, preferences } = examination;
   const intake = new Intake(observer, { workers: 0 });
   const isWhole = await (async () => read(target(), intake, examination))().catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    intake.skip(name, error.reason);
+    intake.skip(name, error instanceof InputError ? error.reason : unforeseen(error));
     return false;
   });
   const isReached = !intake.state.probes.some(({ of }) => of === 'server');

@@ -24,11 +24,19 @@ export class Seats {
   reserve(): Seat {
     let taken: Promise<void> | undefined;
     let isSeated = false;
+    let hasLeft = false;
+    const rise = (): void => {
+      [isSeated, taken] = [false, undefined];
+      this.free++;
+      this.admit();
+    };
     const seat: Seat = {
       take: () => {
         taken ??= new Promise((done) => {
           (this.standing.has(seat) ? this.returning : this.newcomers).push(() => {
-            isSeated = true;
+            // A cluster that failed may have had other requests waiting for the seat.
+            if (hasLeft) this.free++;
+            else isSeated = true;
             this.standing.delete(seat);
             done();
           });
@@ -38,15 +46,13 @@ export class Seats {
       },
       lend: (objects) => {
         if (!isSeated || !this.hasRoomFor(objects)) return;
-        seat.leave();
         this.standing.set(seat, objects);
+        rise();
       },
       leave: () => {
+        hasLeft = true;
         this.standing.delete(seat);
-        if (!isSeated) return;
-        [isSeated, taken] = [false, undefined];
-        this.free++;
-        this.admit();
+        if (isSeated) rise();
       },
     };
     return seat;
