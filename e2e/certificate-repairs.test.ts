@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EXHAUSTIVE, interruption } from '../test/support/interruptions.js';
+import { finish, finishOrUndo, fixOnFullDisk, SWEEP, succeeds, withFullFolder } from './interrupting.js';
 import { IMAGE, startLab, until } from './lab.js';
 import { outcomeOf, repairer } from './repairing.js';
 
@@ -21,40 +23,37 @@ beforeAll(async () => {
 });
 afterAll(() => lab?.stop());
 
-test("a kubelet's certificate for another name: shown, cured, undone, killed midway, and with a full disk", async () => {
-  const run = repairer(lab, 'name');
-  const broken = await files();
-  expect(outcomeOf(await run.plan())).toEqual([1, `${MISNAMED} planned`]);
-  expect([await files(), (await lab.get('csr')).items]).toEqual([broken, []]);
+test(
+  "a kubelet's certificate for another name: shown, cured, undone, interrupted, and with a full disk",
+  SWEEP,
+  async () => {
+    const run = repairer(lab, 'name');
+    const broken = await files();
+    expect(outcomeOf(await run.plan())).toEqual([1, `${MISNAMED} planned`]);
+    expect([await files(), (await lab.get('csr')).items]).toEqual([broken, []]);
 
-  await lab.sh(
-    'mkdir /run/small && mount -t tmpfs -o size=4k tmpfs /run/small && head -c 4096 /dev/zero >/run/small/full',
-  );
-  expect((await repairer(lab, '/run/small/state').fix('--all')).status).toBe(2);
-  expect(await files()).toBe(broken);
+    await fixOnFullDisk(lab, 'name', 0, /ENOSPC/, '--all');
+    await withFullFolder(lab, '/var/lib/kubelet/pki', async () =>
+      expect(outcomeOf(await repairer(lab, 'no-room').fix('--all'))).toEqual([2, expect.stringContaining('ENOSPC')]),
+    );
+    expect(await files()).toBe(broken);
 
-  expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${MISNAMED} repaired`]);
-  await lab.sh('fault check kubelet-name');
-  expect(outcomeOf(await run.fix('--all'))).toEqual([0]);
-  expect((await run.undo()).status).toBe(0);
-  expect(await files()).toBe(broken);
-  await logsSay('valid for master2');
+    expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${MISNAMED} repaired`]);
+    await lab.sh('fault check kubelet-name');
+    expect(outcomeOf(await run.fix('--all'))).toEqual([0]);
+    expect((await run.undo()).status).toBe(0);
+    expect(await files()).toBe(broken);
+    await logsSay('valid for master2');
 
-  // Each state is undone, and every third finished first. CERTIFICATE_KILLS=1 visits all of them, in some minutes.
-  const stride = Number(process.env.CERTIFICATE_KILLS ?? 4);
-  for (let moment = stride, turn = 0; ; moment += stride, turn++) {
-    const dying = repairer(lab, `name-${moment}`);
-    const wasKilled = await dying.killed(moment, 'fix', '--all', '--apply', '--yes');
-    if (turn % 3 === 2) {
-      expect((await dying.fix('--all')).status, `finishing at ${moment}`).toBe(0);
-      await logsSay('started');
-    }
-    expect((await dying.undo()).status, `undoing at ${moment}`).toBe(0);
-    expect(await files(), `undone at ${moment}`).toBe(broken);
-    if (!wasKilled) break;
-  }
-  expect((await run.fix('--all')).status).toBe(0);
-});
+    await finishOrUndo(lab, 'name', {
+      words: ['--all'],
+      sample: { killed: [8, 12, 16], full: [7] },
+      expectBroken: async (label) => expect(await files(), label).toBe(broken),
+      expectCured: () => logsSay('started'),
+    });
+    expect((await run.fix('--all')).status).toBe(0);
+  },
+);
 
 test('a name that leads to another machine changes nothing', async () => {
   const before = await files();
@@ -84,30 +83,39 @@ test('a name that leads to another machine changes nothing', async () => {
     ip address del 192.0.2.11/24 dev eth0`);
 });
 
-test('expired certificates that block the connection: shown, cured, undone, and finished after a kill', async () => {
-  const run = repairer(lab, 'expired');
-  await expire('apiserver', 'apiserver-kubelet-client', 'admin.conf');
-  await until(async () => (await lab.exec(['kubectl', 'get', '--raw', '/readyz'])).stderr.includes('has expired'));
-  const [broken, server] = [await files(), await pidOf('kube-apiserver')];
-  expect(outcomeOf(await run.plan())).toEqual([1, `${EXPIRED} planned`]);
-  expect(await files()).toBe(broken);
-  const stride = Number(process.env.CERTIFICATE_KILLS ?? 9);
-  for (let moment = stride; moment < 30; moment += stride) {
-    const dying = repairer(lab, `expired-${moment}`);
-    await dying.killed(moment, 'fix', '--all', '--apply', '--yes');
-    expect((await dying.undo()).status, `undoing at ${moment}`).toBe(0);
-    expect(await files(), `undone at ${moment}`).toBe(broken);
-  }
-  expect(await run.killed(22, 'fix', '--all', '--apply', '--yes')).toBe(true);
-  expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
-  expect(await pidOf('kube-apiserver')).not.toBe(server);
-  await lab.sh('fault check expired-certificate');
-  expect(outcomeOf(await run.fix('--all'))).toEqual([0]);
-  expect((await run.undo()).status).toBe(0);
-  expect(await files()).toBe(broken);
-  expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
-  await logsSay('started');
-});
+test(
+  'expired certificates that block the connection: shown, cured, undone, interrupted, and with a full disk',
+  SWEEP,
+  async () => {
+    const run = repairer(lab, 'expired');
+    await expire('apiserver', 'apiserver-kubelet-client', 'admin.conf');
+    await until(async () => (await lab.exec(['kubectl', 'get', '--raw', '/readyz'])).stderr.includes('has expired'));
+    const [broken, server] = [await files(), await pidOf('kube-apiserver')];
+    expect(outcomeOf(await run.plan())).toEqual([1, `${EXPIRED} planned`]);
+    expect(await files()).toBe(broken);
+    await fixOnFullDisk(lab, 'expired', 2, /ENOSPC/, '--all');
+    expect(await files()).toBe(broken);
+    expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
+    expect(await pidOf('kube-apiserver')).not.toBe(server);
+    await lab.sh('fault check expired-certificate');
+    expect(outcomeOf(await run.fix('--all'))).toEqual([0]);
+    expect((await run.undo()).status).toBe(0);
+    expect(await files()).toBe(broken);
+    await finishOrUndo(lab, 'expired', {
+      words: [EXPIRED],
+      sample: { killed: [22, 9], full: [] },
+      async expectBroken(label) {
+        expect(await files(), label).toBe(broken);
+        await until(async () =>
+          (await lab.exec(['kubectl', 'get', '--raw', '/readyz'])).stderr.includes('has expired'),
+        );
+      },
+      expectCured: () => until(() => lab.sh('fault check expired-certificate')),
+    });
+    expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
+    await logsSay('started');
+  },
+);
 
 test('a static pod is restarted with its manifest left in place', async () => {
   const program = (await lab.sh('command -v kube-scheduler')).trim();
@@ -149,6 +157,18 @@ test('a static pod is restarted with its manifest left in place', async () => {
   );
 });
 
+// The kubelet waits twice as long before each further start of the container.
+test.runIf(EXHAUSTIVE).each([8, 9, 10])(
+  'killed at moment %i, the restart of a static pod is finished',
+  async (moment) => {
+    const [kubevet, old] = [repairer(lab, `static-${moment}`), await until(() => pidOf('kube-scheduler'))];
+    await expire('scheduler.conf');
+    expect(await kubevet.interrupted(interruption('killed', moment), EXPIRED)).toBe(true);
+    expect(outcomeOf(await kubevet.fix(EXPIRED))).toEqual([0, `${EXPIRED} repaired`]);
+    expect(await pidOf('kube-scheduler')).not.toBe(old);
+  },
+);
+
 test("a clone's self-signed certificate is replaced by one that the cluster signs", async () => {
   await lab.sh(`sed -i '/^tls/d' /var/lib/kubelet/config.yaml; cd /var/lib/kubelet/pki
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -config /dev/null -subj /CN=clone@1 \
@@ -187,3 +207,19 @@ test("with serverTLSBootstrap the kubelet's own request is approved, and one for
   expect(outcomeOf(await run.fix('--all'))).toEqual([0, 'tls/kubelet-csr-pending repaired']);
   await lab.sh('fault check kubelet-name');
 });
+
+test('the approval of a request, interrupted at any moment, can be finished', SWEEP, () =>
+  finish(lab, 'approval', {
+    words: ['--all'],
+    sample: { killed: [5], full: [] },
+    async makeFault() {
+      await lab.sh('kubectl delete csr --all; rm /var/lib/kubelet/pki/kubelet-server-*; systemctl restart kubelet');
+      await until(async () => (await lab.sh('kubectl get csr')).includes('Pending'));
+      await logsSay('internal error');
+    },
+    async expectCured(kubevet, label) {
+      succeeds(await kubevet.fix('--all'), label);
+      await logsSay('started');
+    },
+  }),
+);

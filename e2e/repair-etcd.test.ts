@@ -1,6 +1,6 @@
 // The repair of a full etcd, on real members that are really full.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { EXHAUSTIVE, fixOnFullDisk, range } from './interrupting.js';
+import { finish, fixOnFullDisk, SWEEP, succeeds } from './interrupting.js';
 import { startLab, until } from './lab.js';
 import { outcomeOf, repairer } from './repairing.js';
 
@@ -29,6 +29,10 @@ const fill = (key = "'history'", port = 2379) =>
   );
 const alarms = (port) => inEtcd(`return (await etcd('maintenance/alarm')).alarms?.length ?? 0`, port);
 
+const expectWholeSnapshot = ({ folder }) =>
+  lab.sh(`cd ${folder}/runs/*/backups; grep -q planted-value etcd-*.db; [ $(stat -c %a etcd-*.db) = 600 ]
+    [ $(head -c -32 etcd-*.db | sha256sum | cut -c-64) = $(tail -c 32 etcd-*.db | od -An -v -tx1 | tr -d ' \\n') ]`);
+
 test('a full etcd is planned for, cured and writable again, and its snapshot is whole', async () => {
   const kubevet = repairer(lab, 'full');
   await lab.sh('kubectl create configmap kept --from-literal key=planted-value');
@@ -38,21 +42,23 @@ test('a full etcd is planned for, cured and writable again, and its snapshot is 
   expect(outcomeOf(await kubevet.fix('--all'))).toEqual([0, `${ID} repaired`]);
   expect(await lab.sh('kubectl create configmap new; kubectl get configmap kept -o yaml')).toContain('planted-value');
   expect(outcomeOf(await kubevet.fix('--all'))).toEqual([0]);
-  await lab.sh(`cd ${kubevet.folder}/runs/1/backups; grep -q planted-value etcd-*.db; [ $(stat -c %a etcd-*.db) = 600 ]
-    [ $(head -c -32 etcd-*.db | sha256sum | cut -c-64) = $(tail -c 32 etcd-*.db | od -An -v -tx1 | tr -d ' \\n') ]`);
+  await expectWholeSnapshot(kubevet);
   expect(outcomeOf(await kubevet.undo())).toEqual([0, `${ID} kept`]);
 });
 
-// Counted from the snapshot's last piece: its renaming, then the end of each step and the intent of the next.
-test.each(EXHAUSTIVE ? [-100, ...range(1, 8)] : [-100, 6])(
-  'killed at moment %i, it can be finished',
-  async (moment) => {
-    const kubevet = repairer(lab, `killed${moment}`);
-    const pieces = Math.ceil((await fill()) / 32768) + 1;
-    expect(await kubevet.killed(3 + pieces + moment, 'fix', ID, '--apply', '--yes')).toBe(true);
-    expect([outcomeOf(await kubevet.fix(ID)), await alarms()]).toEqual([[0, `${ID} repaired`], 0]);
-    expect(await lab.sh(`ls ${kubevet.folder}/runs/*/backups`)).toMatch(/^etcd-\w+\.db\n$/);
-  },
+test('interrupted at any moment, it can be finished, with one whole snapshot', SWEEP, () =>
+  finish(lab, 'etcd', {
+    words: [ID],
+    // In the middle of the snapshot, and before the defragmentation.
+    sample: { killed: [5, 12], full: [5] },
+    makeFault: () => fill(),
+    async expectCured(kubevet, label) {
+      succeeds(await kubevet.fix(ID), label);
+      expect(await alarms(), label).toBe(0);
+      expect(await lab.sh(`ls ${kubevet.folder}/runs/*/backups`), label).toMatch(/^etcd-\w+\.db\n$/);
+      await expectWholeSnapshot(kubevet);
+    },
+  }),
 );
 
 test('without room for the snapshot, nothing is compacted', async () => {

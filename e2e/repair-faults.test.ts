@@ -1,6 +1,7 @@
 // The repairs that go through the API, one after another on one node.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inTurns } from '../src/sources/cluster/reader.js';
+import { momentsOf, withSequels } from './interrupting.js';
 import { IMAGE, startLab, until } from './lab.js';
 import { manifest, workload } from './manifests.js';
 import { contentsOf, outcomeOf, repairer } from './repairing.js';
@@ -159,15 +160,12 @@ test('a bad rollout goes back to the revision that ran, unless Helm owns it', as
   await lab.sh('kubectl -n apps delete deployments,statefulsets,daemonsets --all');
 });
 
-test('a rollback that is killed at any moment can be finished or undone', async () => {
-  // The first two moments are before the plan is recorded; repair-interrupted.test.ts has those.
-  const cases = [3, 4, 5, 6].flatMap((moment) =>
-    ['finish', 'undo'].map((next) => ({ moment, next, name: `${next}-${moment}` })),
-  );
+test('a rollback that is interrupted at any moment can be finished or undone', async () => {
+  const cases = withSequels(momentsOf(1));
   await breakRollouts(cases.map(({ name }) => workload('Deployment', `apps/${name}`, APP)));
-  await inTurns(cases, 2, async ({ moment, next, name }) => {
+  await inTurns(cases, 2, async ({ at, next, name }) => {
     const [kubevet, key] = [repairer(lab, name, ['--no-node']), keyOf('Deployment', name)];
-    expect(await kubevet.killed(moment, 'fix', key, '--apply', '--yes'), name).toBe(true);
+    expect(await kubevet.interrupted(at, key), name).toBe(true);
     const report = await (next === 'undo' ? kubevet.undo() : kubevet.fix(key));
     expect([report.status, await imageOf(`deployment/${name}`)], report.stdout).toEqual([
       0,

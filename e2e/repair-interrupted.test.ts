@@ -1,11 +1,12 @@
 // SIGKILL and a full disk, on a real control plane. Each case has a fault of its own, so that all ripen together.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inTurns } from '../src/sources/cluster/reader.js';
+import { interruption, range } from '../test/support/interruptions.js';
+import { momentsOf, succeeds, undoCopy, withSequels } from './interrupting.js';
 import { startLab, until } from './lab.js';
 import { manifest } from './manifests.js';
 import { contentsOf, outcomeOf, repairer } from './repairing.js';
 
-const range = (first, last) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
 const AT_ONCE = 4;
 
 let lab;
@@ -46,22 +47,20 @@ const diagnosed = (keys) =>
   });
 
 const kubevetFor = (name) => repairer(lab, name, ['--no-node']);
-const succeeds = (report) => expect(report.status, report.stdout + report.stderr).toBe(0);
 
-test('removing webhooks, killed at each moment, can be finished or undone; so can the undoing', async () => {
-  // The run, the plan, three moments for each of two steps, and the outcome. A last try shows that there is no other.
-  const fixes = range(1, 9).flatMap((moment) => ['finish', 'undo'].map((next) => ({ moment, next })));
-  fixes.push({ moment: 10, next: 'undo' });
-  const undoings = range(1, 7).map((moment) => ({ moment, next: 'undo-again' }));
-  const cases = [...fixes, ...undoings].map((one) => ({ ...one, name: `${one.next}-${one.moment}` }));
+test('removing webhooks, interrupted at each moment, can be finished or undone; so can the undoing', async () => {
+  // The run, the plan, the moments of two steps, and the outcome. The last tries show that there is no other.
+  const late = [interruption('killed', 10), interruption('full', 8)];
+  const undoings = [...range(1, 6).map((moment) => interruption('killed', moment)), interruption('full', 2)];
+  const cases = [...withSequels(momentsOf(2, 1)), ...withSequels(late, ['undo']), ...withSequels(undoings, ['again'])];
   await lab.apply(cases.map(({ name }) => webhookFault(name)));
   await diagnosed(cases.map(({ name }) => webhookKey(name)));
-  await inTurns(cases, AT_ONCE, async ({ moment, next, name }) => {
+  await inTurns(cases, AT_ONCE, async ({ at, next, name }) => {
     const [kubevet, key, before] = [kubevetFor(name), webhookKey(name), await webhooksOf(name)];
-    if (next === 'undo-again') {
+    if (next === 'again') {
       succeeds(await kubevet.fix(key));
-      expect(await kubevet.killed(moment, 'undo', '--yes'), name).toBe(moment < 7);
-    } else expect(await kubevet.killed(moment, 'fix', key, '--apply', '--yes'), name).toBe(moment < 10);
+      expect(await kubevet.interruptedUndo(at), name).toBe(true);
+    } else expect(await kubevet.interrupted(at, key), name).toBe(!late.includes(at));
     if (next === 'finish') {
       succeeds(await kubevet.fix(key));
       expect(await webhooksOf(name), name).toEqual(cured(before));
@@ -72,8 +71,8 @@ test('removing webhooks, killed at each moment, can be finished or undone; so ca
   await lab.sh('kubectl delete validatingwebhookconfigurations --all');
 });
 
-test('removing a finalizer, killed at each moment, can be finished, and its objects are in the journal', async () => {
-  const cases = range(3, 9).map((moment) => ({ moment, name: `held-${moment}`, finalizer: `example.com/f${moment}` }));
+test('removing a finalizer, interrupted at each moment, can be finished, and its objects are in the journal', async () => {
+  const cases = momentsOf(2).map((at) => ({ at, name: `held-${at.name}`, finalizer: `example.com/${at.name}` }));
   await lab.apply(
     cases.map(({ name, finalizer }) => [
       manifest('Namespace', name),
@@ -87,11 +86,12 @@ test('removing a finalizer, killed at each moment, can be finished, and its obje
   );
   await lab.sh(`kubectl delete namespace --wait=false ${cases.map(({ name }) => name).join(' ')}`);
   await diagnosed(cases.map(({ finalizer }) => `api/finalizer-stuck:${finalizer}`));
-  await inTurns(cases, AT_ONCE, async ({ moment, name, finalizer }) => {
+  await inTurns(cases, AT_ONCE, async ({ at, name, finalizer }) => {
     const kubevet = kubevetFor(name);
     // The namespace controller has backed off by now; that the namespace goes is shown with the lab's own faults.
     const words = [`api/finalizer-stuck:${finalizer}`, '--remove-finalizer', finalizer, '--wait', '0'];
-    expect(await kubevet.killed(moment, 'fix', ...words, '--apply', '--yes'), name).toBe(true);
+    expect(await kubevet.interrupted(at, ...words), name).toBe(true);
+    await undoCopy(lab, kubevet, ['--no-node']);
     const report = await kubevet.fix(...words);
     expect(report.repairs[0].status, report.stdout).toMatch(/^(?:repaired|unverified)$/);
     expect((await lab.get(`-n ${name} secrets`)).items).toEqual([]);
@@ -104,10 +104,8 @@ test('removing a finalizer, killed at each moment, can be finished, and its obje
   await until(async () => !(await lab.sh('kubectl get namespaces')).includes('held-'));
 });
 
-test('removing an APIService, killed at each moment, can be finished or undone', async () => {
-  const cases = range(3, 6).flatMap((moment) =>
-    ['finish', 'undo'].map((next) => ({ moment, next, name: `v1.${next}${moment}.example.com` })),
-  );
+test('removing an APIService, interrupted at each moment, can be finished or undone', async () => {
+  const cases = withSequels(momentsOf(1)).map((one) => ({ ...one, name: `v1.${one.name}.example.com` }));
   const keyOf = (name) => `api/aggregated-api-unavailable:APIService/${name}`;
   await lab.apply(
     cases.map(({ name }) => ({
@@ -125,10 +123,10 @@ test('removing an APIService, killed at each moment, can be finished or undone',
     })),
   );
   await diagnosed(cases.map(({ name }) => keyOf(name)));
-  await inTurns(cases, AT_ONCE, async ({ moment, next, name }) => {
+  await inTurns(cases, AT_ONCE, async ({ at, next, name }) => {
     const read = () => contentsOf(lab, `apiservices --field-selector metadata.name=${name}`, { withUid: false });
     const [kubevet, before] = [kubevetFor(name), await read()];
-    expect(await kubevet.killed(moment, 'fix', keyOf(name), '--apply', '--yes'), name).toBe(true);
+    expect(await kubevet.interrupted(at, keyOf(name)), name).toBe(true);
     succeeds(await (next === 'undo' ? kubevet.undo() : kubevet.fix(keyOf(name))));
     expect(await read(), name).toEqual(next === 'undo' ? before : []);
   });

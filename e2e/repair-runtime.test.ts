@@ -1,6 +1,7 @@
 // The repairs of a node's addresses, cgroup drivers and sandbox names, on a real kubelet, containerd and host-local.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { EXHAUSTIVE, fixOnFullDisk, range, sequelsOf } from './interrupting.js';
+import { EXHAUSTIVE } from '../test/support/interruptions.js';
+import { finish, finishOrUndo, fixOnFullDisk, SWEEP, succeeds, withFullFolder } from './interrupting.js';
 import { IMAGE, startLab, until } from './lab.js';
 import { outcomeOf, repairer } from './repairing.js';
 
@@ -12,7 +13,6 @@ beforeAll(async () => {
 });
 afterAll(() => lab?.stop());
 
-const succeeds = (report) => expect(report.status, report.stdout + report.stderr).toBe(0);
 const filesLike = (pattern) => lab.sh(`sha256sum ${pattern}; stat -c '%n %a %u %g' ${pattern}`);
 
 describe('leaked addresses', () => {
@@ -51,18 +51,15 @@ describe('leaked addresses', () => {
     expect(notes.join()).toMatch(/may still be leaking.*could not be listed/);
   });
 
-  // The run, the plan, the intent, two calls of host-local, the step's end and the outcome.
-  test.each(EXHAUSTIVE ? range(3, 7) : [4, 5])('killed at moment %i, it can be finished or undone', async (moment) => {
-    for (const then of sequelsOf(moment)) {
-      const [kubevet, before] = [repairer(lab, `leak-${moment}-${then}`), await store()];
-      expect(await kubevet.killed(moment, 'fix', ID, '--apply', '--yes')).toBe(true);
-      if (then === 'finish') {
-        succeeds(await kubevet.fix(ID));
-        expect(await reserved()).toHaveLength(251);
-      }
-      succeeds(await kubevet.undo());
-      expect(await store()).toBe(before);
-    }
+  test('interrupted at any moment, it can be finished or undone', SWEEP, async () => {
+    const before = await store();
+    await finishOrUndo(lab, 'leak', {
+      words: [ID],
+      // Before each of two calls of host-local, and at the step's end.
+      sample: { killed: [4, 5], full: [4] },
+      expectBroken: async (label) => expect(await store(), label).toBe(before),
+      expectCured: async (label) => expect(await reserved(), label).toHaveLength(251),
+    });
   });
 
   test('with the disk full nothing is released, and with room it is', async () => {
@@ -97,21 +94,26 @@ describe('cgroup drivers', () => {
     expect(await configs()).toBe(broken);
   });
 
-  // Moments 3 to 8 back up and replace the file, 9 to 11 restart containerd, 12 and 13 wait, and 14 is the outcome.
-  test.each(EXHAUSTIVE ? range(3, 14) : [8, 9])('killed at moment %i, it can be finished or undone', async (moment) => {
-    for (const then of sequelsOf(moment)) {
-      const kubevet = repairer(lab, `cgroup-${moment}-${then}`);
-      // An undo that restarted containerd has left it starting, if the killed run had not got as far as its wait.
-      await until(() => lab.sh('ctr version'));
-      expect(await kubevet.killed(moment, 'fix', ID, '--apply', '--yes')).toBe(true);
-      if (then === 'finish') {
-        succeeds(await kubevet.fix(ID));
-        expect(await configs()).toBe(healthy);
-      }
-      succeeds(await kubevet.undo());
+  test('interrupted at any moment, it can be finished or undone', SWEEP, () =>
+    finishOrUndo(lab, 'cgroup', {
+      words: [ID],
+      // Around the file's replacement, and in the middle of writing it.
+      sample: { killed: [8, 9], full: [5] },
+      async expectBroken(label) {
+        expect([await configs(), await lab.sh('ls -A /etc/containerd')], label).toEqual([broken, 'config.toml\n']);
+        // An undo that restarted containerd has left it starting, if the run had not got as far as its wait.
+        await until(() => lab.sh('ctr version'));
+      },
+      expectCured: async (label) => expect(await configs(), label).toBe(healthy),
+    }),
+  );
+
+  test("with the file's own disk full, the file stays whole", () =>
+    withFullFolder(lab, '/etc/containerd', async () => {
+      const outcome = outcomeOf(await repairer(lab, 'cgroup-no-room').fix(ID));
+      expect(outcome).toEqual([2, expect.stringMatching(/rolled-back: .*ENOSPC/)]);
       expect([await configs(), await lab.sh('ls -A /etc/containerd')]).toEqual([broken, 'config.toml\n']);
-    }
-  });
+    }));
 
   test('with no room for the backup the file stays, and with room it is repaired', async () => {
     await until(() => lab.sh('ctr version'));
@@ -124,34 +126,51 @@ describe('cgroup drivers', () => {
 
 describe('reserved names', () => {
   const ID = 'runtime/sandbox-name-reserved';
-  let kubevet;
-  let locker;
+  const signal = (name) => lab.sh(`kill -${name} $(cat /run/units/{kubelet,kube-controller-manager}.pid | xargs)`);
+  const records = () => lab.sh('ctr -n k8s.io containers ls -q');
+  const eventsOf = (pod) => lab.sh(`kubectl get events --field-selector involvedObject.name=${pod}`);
+
+  /** Starts a pod whose network plugin waits for a lock, and gives the lock's holder and the sandbox. */
+  async function hang(pod) {
+    const locker = await lab.sh(`setsid flock --no-fork ${STORE}/lock sleep 900 >/dev/null 2>&1 & echo -n $!
+      kubectl run ${pod} --image ${IMAGE} >/dev/null`);
+    const [, sandbox] = await until(async () => /is reserved for "(\w+)"/.exec(await eventsOf(pod)));
+    // The kubelet would clear up after the call by itself, and race with the repair.
+    await signal('STOP');
+    return { locker, sandbox };
+  }
 
   test('a call that hangs is named, with the lock that it waits for', async () => {
-    kubevet = repairer(lab, 'name');
-    locker = await lab.sh(`echo 'runtimeRequestTimeout: 3s' >>/var/lib/kubelet/config.yaml; systemctl restart kubelet
-    setsid flock --no-fork ${STORE}/lock sleep 900 >/dev/null 2>&1 & echo -n $!
-    kubectl run hung --image ${IMAGE} >/dev/null`);
-    await until(async () => (await lab.sh('kubectl get events')).includes('is reserved for'));
-    // The kubelet would clear up after the call by itself, and race with the repair.
-    await lab.sh('kill -STOP $(cat /run/units/{kubelet,kube-controller-manager}.pid | xargs)');
+    await lab.sh("echo 'runtimeRequestTimeout: 3s' >>/var/lib/kubelet/config.yaml; systemctl restart kubelet");
+    const [kubevet, { locker }] = [repairer(lab, 'name'), await hang('hung')];
     const hangs = new RegExp(`refused: .*host-local .* lock on ${STORE}/lock, which sleep \\(pid ${locker}\\)`);
     await until(async () => expect(outcomeOf(await kubevet.fix(ID))).toEqual([1, expect.stringMatching(hangs)]));
+    await lab.sh(`kill ${locker}`);
+    await signal('CONT');
   });
 
   // containerd lists the sandbox only after a minute, when it gives up on its own clean-up.
-  test.runIf(EXHAUSTIVE)('once the call has ended, the dead sandbox that it left is removed', async () => {
-    await until(() => lab.sh('grep "Failed to destroy network for sandbox" /var/log/containerd.log'));
-    await lab.sh(`kill ${locker}`);
-    await until(async () => expect(outcomeOf(await kubevet.plan(ID))).toEqual([1, `${ID} planned`]));
-    const [, holder] = /is reserved for "(\w+)"/.exec(await lab.sh('kubectl get events'));
-    const records = () => lab.sh('ctr -n k8s.io containers ls -q');
-    expect(await records()).toContain(holder);
-    expect(await kubevet.killed(4, 'fix', ID, '--apply', '--yes')).toBe(true);
-    expect(await records()).not.toContain(holder);
-    const finishing = kubevet.fix(ID);
-    await lab.sh('kill -CONT $(cat /run/units/{kubelet,kube-controller-manager}.pid | xargs)');
-    expect(outcomeOf(await finishing)).toEqual([0, `${ID} repaired`]);
-    await lab.sh('kubectl wait --for condition=Ready pod/hung --timeout 120s; fault check cgroup-driver');
+  test.runIf(EXHAUSTIVE)('the dead sandbox that such a call leaves is removed, however interrupted', SWEEP, () => {
+    let holder;
+    return finish(lab, 'name', {
+      // The fault shows until the kubelet goes on, so a run that is not interrupted ends as not yet verified.
+      words: [ID, '--wait', '0'],
+      async makeFault(pod) {
+        await lab.sh('kubectl delete pods --now -l run,run!=bystander');
+        const { locker, sandbox } = await hang(pod);
+        await until(() => lab.sh(`grep "Failed to destroy network for sandbox.*${sandbox}" /var/log/containerd.log`));
+        await lab.sh(`kill ${locker}`);
+        await until(async () => expect(outcomeOf(await repairer(lab, 'name').plan(ID))).toEqual([1, `${ID} planned`]));
+        holder = sandbox;
+        expect(await records()).toContain(holder);
+      },
+      async expectCured(kubevet, pod) {
+        const finishing = kubevet.fix(ID);
+        await until(async () => !(await records()).includes(holder));
+        await signal('CONT');
+        succeeds(await finishing, pod);
+        await lab.sh(`kubectl wait --for condition=Ready pod/${pod} --timeout 120s; fault check cgroup-driver`);
+      },
+    });
   });
 });

@@ -1,8 +1,5 @@
-import { resolve } from 'node:path';
-import { expect } from 'vitest';
+import { DIE_AT, wasInterrupted } from '../test/support/interruptions.js';
 import { KUBEVET } from './lab.js';
-
-const DIE_AT = resolve('test/support/die-at.cjs');
 
 /**
  * Runs fix and undo in a lab, with a journal of their own there. Each gives the JSON report, with `status` and `stdout`.
@@ -15,22 +12,22 @@ export function repairer(lab, name, flags = []) {
     const { status, stdout, stderr } = await lab.kubevet([...args, ...flags, '-o', 'json'], { env });
     return { status, stdout, stderr, ...(stdout && JSON.parse(stdout)) };
   };
+  const interrupting = async (interruption, args) => {
+    // The shell turns SIGKILL into the status 137.
+    const command = ['bash', '-c', '"$@"; exit $?', '-', process.execPath, '--require', DIE_AT, KUBEVET];
+    const result = await lab.exec([...command, ...args, ...flags], { env: { ...env, ...interruption.env } });
+    return wasInterrupted(interruption, result);
+  };
   return {
     folder,
     plan: (...args) => report('fix', ...args),
     // A loaded machine may need longer than the usual wait.
     fix: (...args) => report('fix', '--wait', '200s', ...args, '--apply', '--yes'),
     undo: (...args) => report('undo', ...args, '--yes'),
-    /** Runs the command, and kills it before its `moment`th change. False if it ended before that. */
-    async killed(moment, ...args) {
-      const script = '"$@" >/dev/null 2>&1; echo $?';
-      const command = [process.execPath, '--require', DIE_AT, KUBEVET, ...args, ...flags];
-      const { stdout } = await lab.exec(['bash', '-c', script, '-', ...command], {
-        env: { ...env, DIE_AT: `${moment}` },
-      });
-      expect(stdout, `kubevet ${args.join(' ')}`).toMatch(/^(?:137|0)\n/);
-      return stdout.startsWith('137');
-    },
+    /** Each is false if the command ended before the interruption. */
+    interrupted: (interruption, ...args) =>
+      interrupting(interruption, ['fix', '--wait', '200s', ...args, '--apply', '--yes']),
+    interruptedUndo: (interruption) => interrupting(interruption, ['undo', '--yes']),
   };
 }
 
