@@ -110,7 +110,7 @@ test(
           (await lab.exec(['kubectl', 'get', '--raw', '/readyz'])).stderr.includes('has expired'),
         );
       },
-      expectCured: () => until(() => lab.sh('fault check expired-certificate')),
+      expectCured: () => lab.sh('fault check expired-certificate'),
     });
     expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
     await logsSay('started');

@@ -156,7 +156,7 @@ describe('reserved names', () => {
       // The fault shows until the kubelet goes on, so a run that is not interrupted ends as not yet verified.
       words: [ID, '--wait', '0'],
       async makeFault(pod) {
-        await lab.sh('kubectl delete pods --now -l run,run!=bystander');
+        await lab.sh('kubectl delete pods --now -l "run notin (bystander, victim)",run');
         const { locker, sandbox } = await hang(pod);
         await until(() => lab.sh(`grep "Failed to destroy network for sandbox.*${sandbox}" /var/log/containerd.log`));
         await lab.sh(`kill ${locker}`);

@@ -1,54 +1,37 @@
 // The nodes are folders, and kubeadm, K3s, RKE2, Docker, systemctl and the API server are stand-ins.
-import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { hasApiComeBack } from '../src/evidence/host/services.js';
 import { flawOf, newRequest, SIGNER } from '../src/repair/certificates/serving-request.js';
 import { quorumObstacle } from '../src/repair/conditions/quorum-kept.js';
-import { applyFix } from '../src/repair/fix.js';
-import { History } from '../src/repair/journal.js';
-import { Site } from '../src/repair/site.js';
 import { restarting } from '../src/repair/steps/restart-service.js';
 import { issue } from './support/certificates.js';
-import { changingCluster } from './support/changing-cluster.js';
-import { folderWith } from './support/command.js';
 import { filesOf, LAYOUTS, leaf, running } from './support/node-trees.js';
-import { clusterObject } from './support/objects.js';
-import { inNamespace } from './support/stuck.js';
+import {
+  CACHE,
+  DOCKER,
+  dockerHostOf,
+  fixAt,
+  fresh,
+  old,
+  rancherCluster,
+  rancherContainer,
+  rancherSecret,
+  standInNode,
+} from './support/stand-in-node.js';
 
 const [EXPIRED, MISNAMED] = ['tls/certificate-expired', 'tls/kubelet-name-mismatch'];
-const [old, fresh] = [
-  (await leaf('old', { to: -2 })).cert,
-  (await leaf('new', { names: ['worker-1', '192.0.2.7'] })).cert,
-];
 const oldAuthority = (await issue('old-ca', { from: -3650, to: -2 })).cert;
 const misnamed = (await leaf('master2', { names: ['master2'] })).cert;
 const PKI = 'etc/kubernetes/pki';
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function fixAt(site, state, target) {
-  const { report } = await applyFix(site, new History(state), { approve: async () => true }, { wait: 0, target });
-  site.disconnect();
-  return { ...report, outcome: report.repairs.map(({ status, reason }) => (reason ? `${status}: ${reason}` : status)) };
-}
-
-/** Every program notes its call, then runs its script in the node's folder. */
-async function fixNode(files, { scripts = {}, target = EXPIRED, without = [] } = {}) {
-  const names = ['kubeadm', 'k3s', 'rke2', 'docker', 'systemctl', 'rc-service'];
-  const stand = (name) =>
-    `#!/bin/sh\ncd "$(dirname "$0")/.."\nprintf '%s\\n' "${name} $*" >>calls\n${scripts[name] ?? ''}\n`;
-  const root = folderWith({
-    ...files,
-    fresh,
-    ...Object.fromEntries(names.map((name) => [`bin/${name}`, stand(name)])),
-  });
-  for (const name of names) chmodSync(join(root, 'bin', name), 0o755);
-  for (const path of without) rmSync(join(root, path), { recursive: true });
-  vi.stubEnv('PATH', `${root}/bin:/usr/bin:/bin`);
-  const report = await fixAt(new Site({ root, env: {}, cluster: false }), join(root, 'state'), target);
-  const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined);
-  return { ...report, read, calls: read('calls')?.trim().split('\n') ?? [] };
+async function fixNode(files, { scripts, target = EXPIRED, without = [] } = {}) {
+  const node = standInNode(files, scripts);
+  for (const path of without) rmSync(join(node.place.root, path), { recursive: true });
+  return { ...(await fixAt(node, target)), read: node.read, calls: node.calls() };
 }
 
 async function expectRefusal(files, reason, options = {}) {
@@ -148,19 +131,8 @@ describe.each([
 });
 
 describe('Rancher in Docker', () => {
-  const ID = 'ab'.repeat(32);
-  const CACHE = 'var/lib/rancher/k3s/server/tls/dynamic-cert.json';
-  const inside = (changes) =>
-    filesOf('rancher-docker', { [CACHE]: JSON.stringify({ data: { 'tls.crt': btoa(old) } }), ...changes });
-  const onHost = (files) => ({
-    ...running('rancher --http-listen-port=80'),
-    'proc/2/cgroup': `0::/system.slice/docker-${ID}.scope\n`,
-    ...Object.fromEntries(Object.entries(files).map(([path, text]) => [`proc/2/root/${path}`, text])),
-  });
-
   test('is backed up, and restarted twice with a request for its server-url between', async () => {
-    const docker = `case "$*" in *server-url*) echo https://rancher.example.com:8443;; *"rm -f"*) rm proc/2/root/${CACHE};; esac`;
-    const { outcome, calls } = await fixNode(onHost(inside()), { scripts: { docker } });
+    const { outcome, calls } = await fixNode(dockerHostOf(rancherContainer()), { scripts: { docker: DOCKER } });
     expect(outcome).toEqual(['repaired']);
     const expected = [
       /server-url/,
@@ -175,49 +147,39 @@ describe('Rancher in Docker', () => {
     expect(calls).toEqual([...expected, ...second].map((one) => expect.stringMatching(one)));
   });
 
-  test('is not restarted from inside', () => expectRefusal(inside(), /inside it/));
+  test('is not restarted from inside', () => expectRefusal(rancherContainer(), /inside it/));
   test('is not touched for a certificate that was supplied', () =>
-    expectRefusal(onHost(inside({ [CACHE]: '{}', 'etc/rancher/ssl/cert.pem': old })), /cert\.pem is not one/));
+    expectRefusal(
+      dockerHostOf(rancherContainer({ [CACHE]: '{}', 'etc/rancher/ssl/cert.pem': old })),
+      /cert\.pem is not one/,
+    ));
   test('is not touched without a server-url', async () => {
-    const { outcome, calls } = await fixNode(onHost(inside()));
+    const { outcome, calls } = await fixNode(dockerHostOf(rancherContainer()));
     expect([outcome, calls.length]).toEqual([[expect.stringMatching(/^refused: .*server-url/)], 1]);
   });
 });
 
 describe('Rancher by Helm', () => {
-  const secret = (name, pem, annotations = {}) => {
-    const made = inNamespace('cattle-system', 'Secret', name, {
-      data: { 'tls.crt': btoa(pem), 'tls.key': btoa('planted-key') },
-    });
-    return { ...made, metadata: { ...made.metadata, annotations } };
-  };
   async function fixCluster(...secrets) {
-    const status = { replicas: 1, readyReplicas: 1, availableReplicas: 1, updatedReplicas: 1 };
-    const spec = { replicas: 1, selector: {}, template: { metadata: {}, spec: { containers: [] } } };
-    const rancher = inNamespace('cattle-system', 'Deployment', 'rancher', { spec, status });
-    const cluster = await changingCluster([clusterObject('Namespace', 'cattle-system'), rancher, ...secrets]);
-    const report = await fixAt(
-      new Site({ kubeconfig: cluster.kubeconfig, node: false, env: {} }),
-      cluster.state,
-      EXPIRED,
-    );
+    const cluster = await rancherCluster(...secrets);
+    const report = await fixAt(cluster, EXPIRED);
     expect(JSON.stringify(report)).not.toContain(btoa('planted-key'));
-    return [report.outcome, cluster.writes.map(({ method, path }) => `${method} ${path.split('/').at(-1)}`)];
+    return [report.outcome, cluster.calls()];
   }
 
   test('loses only the expired Secret, and is restarted', async () =>
-    expect(await fixCluster(secret('tls-rancher-internal', old), secret('serving-cert', fresh))).toEqual([
+    expect(await fixCluster(rancherSecret('tls-rancher-internal', old), rancherSecret('serving-cert', fresh))).toEqual([
       ['repaired'],
       ['DELETE tls-rancher-internal', 'PATCH rancher'],
     ]));
 
   test.each([
-    [/only your CA/, [secret('tls-rancher-ingress', old)]],
+    [/only your CA/, [rancherSecret('tls-rancher-ingress', old)]],
     [
       /cert-manager renews/,
-      [secret('tls-rancher-ingress', old, { 'cert-manager.io/certificate-name': 'tls-rancher-ingress' })],
+      [rancherSecret('tls-rancher-ingress', old, { 'cert-manager.io/certificate-name': 'tls-rancher-ingress' })],
     ],
-    [/has itself expired/, [secret('serving-cert', old), secret('tls-rancher', oldAuthority)]],
+    [/has itself expired/, [rancherSecret('serving-cert', old), rancherSecret('tls-rancher', oldAuthority)]],
   ])('is refused: %s', async (reason, secrets) =>
     expect(await fixCluster(...secrets)).toEqual([[expect.stringMatching(reason)], []]),
   );

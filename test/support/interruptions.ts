@@ -17,7 +17,7 @@ export const interruption = (way, moment) => ({
 /** Whether a run was interrupted. One that was not must have made its changes, and a full disk must be named as the cause. */
 export function wasInterrupted({ name, env }, { status, signal, stdout, stderr }) {
   if (status === 0 || (status === 1 && /not yet verified/i.test(stdout))) return false;
-  if (env.DIE_AT) expect(signal ?? status, `${name}: ${stdout}${stderr}`).toBeOneOf(['SIGKILL', 137]);
+  if (env.DIE_AT) expect(signal || status, `${name}: ${stdout}${stderr}`).toBeOneOf(['SIGKILL', 137]);
   else expect([status, stdout + stderr], name).toEqual([2, expect.stringMatching(/Cannot write the journal.*ENOSPC/)]);
   return true;
 }
