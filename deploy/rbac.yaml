@@ -55,6 +55,15 @@ rules:
   - apiGroups: [acme.cert-manager.io]
     resources: [challenges, orders]
     verbs: [list]
+  - apiGroups: [provisioning.cattle.io]
+    resources: [clusters]
+    verbs: [list]
+  - apiGroups: [rke.cattle.io]
+    resources: [custommachines, rkecontrolplanes]
+    verbs: [list]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [machines]
+    verbs: [list]
 ---
 apiVersion: v1
 kind: ServiceAccount

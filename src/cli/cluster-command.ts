@@ -16,6 +16,7 @@ export interface ConnectFlags {
 export interface ClusterFlags extends ReportFlags, ConnectFlags {
   namespace?: string;
   allNamespaces?: boolean;
+  log?: string[];
 }
 
 const LONGEST_TIMEOUT = parseDuration('1d') as number;
@@ -36,12 +37,13 @@ export async function runCluster(words: readonly (string | undefined)[], flags: 
   const report = await diagnoseCluster({
     ...preferences,
     ...connectOptionsOf(flags),
+    logs: flags.log,
     namespace: flags.allNamespaces ? undefined : flags.namespace,
     // kubectl takes both "pod/web" and "pod web".
     object: words.filter((word) => word !== undefined).join('/') || undefined,
     onProgress: (source, objects) => status.show(`${objects} ${source}`),
   }).finally(() => status.clear());
-  const exitStatus = printReport(report, flags, report.cluster?.complete ?? false);
+  const exitStatus = await printReport(report, flags, report.cluster?.complete ?? false);
   await hintAtRepair(report, flags);
   return exitStatus;
 }

@@ -1,6 +1,7 @@
 import type { Distro } from '../evidence/distro.js';
 import type { Subject } from '../evidence/record.js';
 import type { Confidence, Facts, Kind, Language } from '../rules/rule.js';
+import type { MachineRow } from './machine-rows.js';
 import type { NodeRead } from './node-read.js';
 
 export interface Evidence {
@@ -109,6 +110,8 @@ export interface Report {
   skipped: Skipped[];
   cluster?: ClusterRead;
   node?: NodeRead;
+  /** Of the clusters that Rancher has not finished provisioning. */
+  machines?: MachineRow[];
 }
 
 /** Whether the report holds a current cause or symptom: what exit status 1 means. */

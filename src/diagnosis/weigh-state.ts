@@ -6,6 +6,7 @@ import type { Reading } from './conclude.js';
 import { isContradicted } from './contradict.js';
 import { standingOnHost } from './host-standing.js';
 import { inspect } from './inspect.js';
+import { machineRows } from './machine-rows.js';
 import type { MergeOptions } from './merge.js';
 import { nodeRead } from './node-read.js';
 import type { Observer } from './observe.js';
@@ -16,7 +17,7 @@ import { tiesOf } from './ties.js';
 /** What objects, certificates and probes add to a diagnosis. */
 export interface Weighed extends Pick<Reading, 'streams' | 'skipped'> {
   standings: Omit<MergeOptions, 'isIgnored'>;
-  summary: Pick<Report, 'cluster' | 'node'>;
+  summary: Pick<Report, 'cluster' | 'node' | 'machines'>;
 }
 
 function clusterRead(state: State): Pick<Report, 'cluster'> {
@@ -38,6 +39,7 @@ function clusterRead(state: State): Pick<Report, 'cluster'> {
 
 /** All that a diagnosis does with state goes through here, so that the bundle for pastes can leave it out. */
 export function weighState(state: State, observer: Observer): Weighed {
+  const machines = machineRows(state);
   return {
     ...inspect(state, observer),
     standings: {
@@ -45,6 +47,10 @@ export function weighState(state: State, observer: Observer): Weighed {
       standingOnHost: standingOnHost(state, observer.rules),
       tiesOf: (trace) => tiesOf(trace, state),
     },
-    summary: { ...clusterRead(state), ...(state.host && { node: nodeRead(state.host, state, safe) }) },
+    summary: {
+      ...clusterRead(state),
+      ...(machines.length > 0 && { machines }),
+      ...(state.host && { node: nodeRead(state.host, state, safe) }),
+    },
   };
 }

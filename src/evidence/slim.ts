@@ -2,9 +2,10 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { isPodWell } from './health.js';
 import { type KnownKind, type KubeObject, type ObjectOf, type Pod, qualifiedKind } from './object-types.js';
 import { safePodSpec, safeTemplate } from './pod-template.js';
+import { keptOfRancher } from './rancher/kept.js';
 
 const KEPT_ANNOTATIONS =
-  /^(?:deployment\.kubernetes\.io\/revision|meta\.helm\.sh\/release-name|argocd\.argoproj\.io\/tracking-id|kubernetes\.io\/(?:ingress\.class|config\.mirror)|volume\.kubernetes\.io\/selected-node|volume\.beta\.kubernetes\.io\/storage-class|(?:storageclass(?:\.beta)?|ingressclass)\.kubernetes\.io\/is-default-class|objectset\.rio\.cattle\.io\/id)$/;
+  /^(?:deployment\.kubernetes\.io\/revision|meta\.helm\.sh\/release-name|argocd\.argoproj\.io\/tracking-id|kubernetes\.io\/(?:ingress\.class|config\.mirror)|volume\.kubernetes\.io\/selected-node|volume\.beta\.kubernetes\.io\/storage-class|(?:storageclass(?:\.beta)?|ingressclass)\.kubernetes\.io\/is-default-class|rke\.cattle\.io\/(?:internal-)?address|objectset\.rio\.cattle\.io\/id)$/;
 
 /** Most pods are well, and little is asked of those. */
 function slimPod(pod: Pod): Pod {
@@ -117,7 +118,8 @@ export function slim(original: KubeObject): KubeObject {
   const kind = qualifiedKind(object);
   const keep = Object.hasOwn(KEPT, kind) ? (KEPT[kind as KnownKind] as (object: unknown) => KubeObject) : undefined;
   const conditions = original.status?.conditions;
-  const result = keep?.(object) ?? { ...identity(object), ...(conditions && { status: { conditions } }) };
+  const result = keep?.(object) ??
+    keptOfRancher(kind, object) ?? { ...identity(object), ...(conditions && { status: { conditions } }) };
   slimmed.add(result);
   return result;
 }

@@ -1,6 +1,7 @@
 import type { Explanation, RuleSummary } from '../diagnosis/explain.js';
 import type { Finding, Report } from '../diagnosis/report.js';
 import type { Language } from '../rules/rule.js';
+import { machineTable } from './machine-section.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from './node-section.js';
 import {
   clusterNotes,
@@ -81,6 +82,13 @@ function problem({ root, effects }: Problem, number: number, words: Words): stri
   ];
 }
 
+function machineSection({ machines, language }: Report): string[] {
+  if (!machines) return [];
+  const { title, rows, notes } = machineTable(machines, language);
+  const lines = rows.map((cells) => `| ${cells.map(escaped).join(' | ')} |`);
+  return [`## ${title}`, [lines[0], '|---|---|---|---|---|', ...lines.slice(1)].join('\n'), ...notes.map(escaped)];
+}
+
 function nodeSection({ node, language }: Report): string[] {
   if (!node) return [];
   const row = (cells: readonly string[]): string => `| ${cells.map(escaped).join(' | ')} |`;
@@ -105,6 +113,7 @@ export function renderMarkdown(report: Report): string {
       ? []
       : [words.notHealthy, fenced(MORE_EVIDENCE.join('\n'), 'sh')]),
     ...problems.flatMap((one, i) => problem(one, i + 1, words)),
+    ...machineSection(report),
     ...nodeSection(report),
     ...part(
       sampled(words.unexplained),

@@ -1,4 +1,5 @@
 import type { Finding, Report } from '../diagnosis/report.js';
+import { writeMachines } from './machine-section.js';
 import { writeNode } from './node-section.js';
 import {
   clusterNotes,
@@ -116,6 +117,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   }
   screen.gap();
   if (detailed.length < problems.length) screen.text('', words.verboseHint, screen.paint.dim);
+  if (report.machines) writeMachines(screen, report.machines, report.language);
   if (report.node) writeNode(screen, report.node, report.language);
   writeLeftovers(screen, report, limits, words);
   return screen.toString();

@@ -17,7 +17,9 @@ const NAMING_FIELDS = ['name', 'namespace', 'nodeName', 'host', 'kind', 'reason'
 function hasTextForNames(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null || depth > 8) return true;
   return Object.entries(value).every(([key, inner]) =>
-    NAMING_FIELDS.includes(key) ? inner === null || typeof inner === 'string' : hasTextForNames(inner, depth + 1),
+    NAMING_FIELDS.includes(key)
+      ? inner === null || inner === undefined || typeof inner === 'string'
+      : hasTextForNames(inner, depth + 1),
   );
 }
 

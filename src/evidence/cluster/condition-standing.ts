@@ -1,4 +1,5 @@
 import { type Condition, isKind, type KubeObject, type ObjectOf } from '../object-types.js';
+import { repeatsStall } from '../rancher/provisioning.js';
 import { present, type State } from '../state.js';
 import { MINUTE, SECOND } from '../time.js';
 import { isInClosingNamespace, isStuck, type Namespace, unseenFinalizers } from './deletion.js';
@@ -45,6 +46,7 @@ function ofAutoscaler(
 }
 
 export function conditionStanding(condition: Condition, object: KubeObject, state: State): Standing {
+  if (repeatsStall(condition.type, object, state)) return 'said';
   if (isKind(object, 'Namespace')) return ofNamespace(condition, object, state);
   if (isKind(object, 'APIService')) return 'said';
   if (isKind(object, 'Node')) return isJoining(object, state) ? 'early' : 'holds';

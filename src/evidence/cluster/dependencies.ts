@@ -1,4 +1,5 @@
 import { conditionOf, isKind, type KubeObject, type ObjectOf, type Pod, qualifiedKind } from '../object-types.js';
+import { provisioningWith } from '../rancher/provisioning.js';
 import type { Subject } from '../record.js';
 import { type Lookup, present, type State } from '../state.js';
 import { holdersOf, usersOf, webhooksBlocking } from './deletion.js';
@@ -125,6 +126,7 @@ function findFocus(state: State): Set<KubeObject> | undefined {
     ...asked,
     ...asked.flatMap(inside),
     ...asked.flatMap(madeFor),
+    ...asked.flatMap((one) => provisioningWith(one, state)?.parts ?? []),
     ...(objects ? [] : contentOf(namespace as string, state)),
   ]);
   let hasNodes = false;

@@ -1,3 +1,4 @@
+import { stalledAt } from '../../evidence/checks/provisioning.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -30,6 +31,7 @@ export default defineRule({
       'provisioning/plan-failed',
     ],
   },
+  inspect: stalledAt('check-in'),
   title: {
     en: 'The agent on {machine|a machine} has not reported back to Rancher',
     zh: '主机[[ {machine} ]]上的 agent 还没有向 Rancher 回报',

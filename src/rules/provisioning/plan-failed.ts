@@ -1,3 +1,4 @@
+import { stalledAt } from '../../evidence/checks/provisioning.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -26,6 +27,7 @@ export default defineRule({
       'distro/service-failed',
     ],
   },
+  inspect: stalledAt('plan'),
   title: {
     en: "Rancher's plan failed on {machine|a machine}",
     zh: 'Rancher 下发的计划在主机[[ {machine} ]]上执行失败',

@@ -1,3 +1,4 @@
+import { stalledAt } from '../../evidence/checks/provisioning.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -31,6 +32,7 @@ export default defineRule({
       'distro/service-failed',
     ],
   },
+  inspect: stalledAt('probes'),
   title: {
     en: 'Components on {machine|a machine} are not healthy yet[[: {probes}]]',
     zh: '主机[[ {machine} ]]上的组件尚未通过健康检查[[：{probes}]]',

@@ -1,3 +1,4 @@
+import { stalledAt } from '../../evidence/checks/provisioning.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -24,6 +25,7 @@ export default defineRule({
       'rancher/cluster-agent-disconnected',
     ],
   },
+  inspect: stalledAt('roles'),
   title: {
     en: '{cluster|The cluster} lacks a node for the etcd, control-plane or worker role',
     zh: '集群[[ {cluster} ]]的 etcd、控制平面、worker 角色没有凑齐',

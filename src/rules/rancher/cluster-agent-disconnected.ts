@@ -1,3 +1,4 @@
+import { stalledAt } from '../../evidence/checks/provisioning.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -50,6 +51,7 @@ export default defineRule({
       'image/registry-unreachable',
     ],
   },
+  inspect: stalledAt('cluster-agent'),
   title: {
     en: 'The agent of {cluster|a downstream cluster} is not connected to Rancher',
     zh: '下游集群[[ {cluster} ]]的 agent 没有连上 Rancher',

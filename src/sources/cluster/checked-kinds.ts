@@ -44,6 +44,9 @@ export const CHECKED_KINDS: readonly CheckedKind[] = [
   ...kinds('cert-manager.io/v1', true, 'Certificate CertificateRequest Issuer', ADD_ON),
   ...kinds('cert-manager.io/v1', false, 'ClusterIssuer', ADD_ON),
   ...kinds('acme.cert-manager.io/v1', true, 'Order Challenge', ADD_ON),
+  ...kinds('provisioning.cattle.io/v1', true, 'Cluster', ADD_ON),
+  ...kinds('rke.cattle.io/v1', true, 'RKEControlPlane CustomMachine', ADD_ON),
+  ...kinds('cluster.x-k8s.io/v1beta1', true, 'Machine', ADD_ON),
 ];
 
 /** The checked kinds in the versions that this server has. `served` is undefined where discovery was denied. */

@@ -2,7 +2,9 @@ import { builtInRules } from '../../diagnosis/built-in.js';
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
 import type { Report } from '../../diagnosis/report.js';
 import type { Recogniser } from '../../rules/rule.js';
+import { chunksOfFile, FileFinder } from '../files.js';
 import { Intake } from '../intake.js';
+import { readFiles } from '../read-files.js';
 import { ApiClient, type ClientOptions } from './client.js';
 import { type KubeconfigOptions, loadKubeconfig } from './kubeconfig.js';
 import { checkReadOptions, type ReadOptions, readCluster } from './read-cluster.js';
@@ -17,6 +19,8 @@ export interface ConnectOptions extends KubeconfigOptions, ClientOptions {
 interface JudgeOptions extends Preferences {
   /** A team's own rules, as `parseRules` returns them. */
   rules?: readonly Recogniser[] | undefined;
+  /** Paths of logs to judge together with the cluster. */
+  logs?: readonly string[] | undefined;
 }
 
 export interface ClusterOptions extends ConnectOptions, ReadOptions, JudgeOptions {}
@@ -32,8 +36,11 @@ export async function diagnoseEntries(
 ): Promise<Report> {
   const observer = { rules: builtInRules(options.rules) };
   const intake = new Intake(observer, { workers: 0 });
+  const finder = new FileFinder((source, reason) => intake.skip(source, reason));
+  const logs = (options.logs ?? []).flatMap((path) => finder.find(path));
   await read(sinkInto(intake));
-  return conclude(await intake.finish(), observer, options);
+  const files = logs.map((file) => ({ source: file.path, size: file.size, chunks: chunksOfFile(file) }));
+  return conclude(await (files.length ? readFiles(files, intake) : intake.finish()), observer, options);
 }
 
 /** Diagnoses a live cluster. It only reads. A server that cannot be reached is a finding; a bad kubeconfig throws an `InputError`. */
