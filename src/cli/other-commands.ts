@@ -15,6 +15,7 @@ import {
   type Finish,
   isPlugin,
 } from './options.js';
+import { addRancherCommands } from './rancher-program.js';
 import type { SharingFlags } from './redact-command.js';
 import { addRepairCommands } from './repair-program.js';
 
@@ -51,6 +52,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
   addRepairCommands(program, language, finish);
   addFleetCommands(program, language, finish);
   addAirgapCommands(program, language, finish);
+  addRancherCommands(program, language, finish);
 
   const collect = program
     .command('collect')
