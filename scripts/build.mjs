@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { executable, library, quick, whole, wholeEntry } from './bundles.mjs';
 import { inAscii, packCatalogue } from './catalogue.mjs';
 import { generate } from './generate.mjs';
+import { pageText } from './page.mjs';
 
 const asFunction = {
   banner: { js: `(function (require, __filename, __dirname) {${quick.banner.js}` },
@@ -12,7 +13,8 @@ const asFunction = {
 
 const catalogue = await generate();
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const [page] = await Promise.all([
+  pageText(),
   build({ ...library, format: 'cjs', entryPoints: ['src/cli/launch.ts'], outfile: 'dist/kubevet.cjs' }),
   build({ ...quick, ...asFunction, entryPoints: ['src/cli/main.ts'], outfile: 'dist/quick.js' }),
   build({ ...quick, entryPoints: ['src/sources/worker.ts'], outfile: 'dist/worker.cjs' }),
@@ -21,6 +23,7 @@ await Promise.all([
   build({ ...library, format: 'esm', entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
 ]);
 writeFileSync('dist/quick.js', inAscii(readFileSync('dist/quick.js', 'utf8')));
+writeFileSync('dist/kubevet.html', page);
 writeFileSync('dist/rules.pack', packCatalogue(catalogue));
 chmodSync('dist/kubevet.cjs', 0o755);
 execFileSync(process.execPath, ['scripts/code-cache.cjs', 'examples/paste.txt', 'test/fixtures/posts'], {

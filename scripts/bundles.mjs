@@ -6,7 +6,7 @@ import { rulesDir } from './catalogue.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const withoutExamples = {
+export const withoutExamples = {
   name: 'without-examples',
   setup: (bundler) =>
     bundler.onLoad({ filter: /rules[\\/][^\\/]+[\\/][^\\/]+\.ts$/ }, ({ path }) =>

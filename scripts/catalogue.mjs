@@ -20,6 +20,7 @@ export async function evaluate(contents) {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: rulesDir },
     bundle: true,
+    platform: 'node',
     format: 'cjs',
     write: false,
   });

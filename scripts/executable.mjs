@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 import { inject } from 'postject';
 import { executable } from './bundles.mjs';
 import { generate } from './generate.mjs';
+import { pageText } from './page.mjs';
 
 const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
 const output = process.argv[2] ?? `dist/kubevet-${process.platform}-${process.arch}`;
@@ -30,11 +31,23 @@ const withWorker = (code) => ({
     })),
 });
 
+const withPage = (page) => ({
+  name: 'with-page',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /page-file\.ts$/ }, () => ({
+      // As Base64, which is one byte a character in memory, and quick to pass over at every other command's start.
+      contents: `export const readPage = () => Buffer.from('${Buffer.from(page).toString('base64')}', 'base64').toString();`,
+    })),
+});
+
 await generate();
 const folder = mkdtempSync(join(tmpdir(), 'kubevet-executable-'));
 try {
   const [main, blob, config] = ['kubevet.cjs', 'kubevet.blob', 'sea.json'].map((name) => join(folder, name));
-  writeFileSync(main, await bundled('src/cli/main.ts', withWorker(await bundled('src/sources/worker.ts'))));
+  writeFileSync(
+    main,
+    await bundled('src/cli/main.ts', withWorker(await bundled('src/sources/worker.ts')), withPage(await pageText())),
+  );
   writeFileSync(config, JSON.stringify({ main: 'kubevet.cjs', output: blob, disableExperimentalSEAWarning: true }));
   execFileSync(process.execPath, ['--experimental-sea-config', config], { cwd: folder, stdio: 'pipe' });
   mkdirSync(dirname(output), { recursive: true });

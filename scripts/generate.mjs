@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { writeCatalogue } from './catalogue.mjs';
 import { writeFilter } from './filter.mjs';
+import { writeAssets } from './page.mjs';
 
 /** Returns the catalogue. */
 export async function generate() {
@@ -11,7 +12,7 @@ export async function generate() {
     new URL('../src/version.generated.ts', import.meta.url),
     `export const VERSION: string = '${version}';\n`,
   );
-  await writeFilter();
+  await Promise.all([writeFilter(), writeAssets()]);
   return writeCatalogue();
 }
 

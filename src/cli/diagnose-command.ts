@@ -44,9 +44,11 @@ export async function runDiagnose(
   }
   const bar = new ProgressBar();
   const inputs = names.map((name) => (name === '-' ? { name: 'stdin', bytes: chunksOfStandardInput() } : name));
+  const keeper = flags.output === 'html' ? new (await import('./rich-formats.js')).ContextKeeper() : undefined;
   const report = await diagnose(inputs, {
     ...preferences,
     since: flags.since,
+    onScanned: keeper?.note,
     onProgress: (progress) => bar.update(progress),
   }).finally(() => bar.clear());
 
@@ -55,7 +57,7 @@ export async function runDiagnose(
   const hasRead = report.sources.some(({ lines }) => lines > 0);
   const isWhole = (report.node ?? report.cluster)?.complete ?? true;
   if (hasRead || flags.output !== 'text' || !failed.length) {
-    const status = await printReport(report, flags, hasRead && !failed.length && isWhole);
+    const status = await printReport(keeper?.around(report) ?? report, flags, hasRead && !failed.length && isWhole);
     if (hasRead || !failed.length) return status;
   }
   for (const { source, reason } of failed)

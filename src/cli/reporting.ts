@@ -8,7 +8,6 @@ import { didYouMean } from '../evidence/nearest.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
 import type { Recogniser } from '../rules/rule.js';
-import { fillText } from '../rules/template.js';
 import { print, screenOptions } from './console.js';
 import type { ReportFlags } from './options.js';
 import { loadOwnRules } from './own-rules.js';
@@ -36,13 +35,9 @@ export async function preferencesOf(flags: ReportFlags): Promise<Preferences & {
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 async function richly(report: Report, flags: ReportFlags, isComplete: boolean): Promise<string> {
-  const { sarifOf } = await import('./rich-formats.js');
-  const rules = builtInRules(await loadOwnRules(flags.rules));
-  const titleOf = (id: string): string | undefined => {
-    const title = rules.rule(id)?.title[report.language];
-    return title && fillText(title, {});
-  };
-  return asJson(sarifOf(report, { titleOf, isComplete }));
+  const { renderHtml, renderSarif } = await import('./rich-formats.js');
+  if (flags.output === 'html') return renderHtml(report);
+  return renderSarif(report, builtInRules(await loadOwnRules(flags.rules)), isComplete);
 }
 
 /** `isComplete` is whether finding nothing means anything. */

@@ -1,2 +1,16 @@
 // Built into a file of its own, so that no other format pays for parsing it. See scripts/bundles.mjs.
-export { sarifOf } from '../report/sarif.js';
+import type { Report } from '../diagnosis/report.js';
+import type { RuleSet } from '../diagnosis/rule-set.js';
+import { sarifOf } from '../report/sarif.js';
+import { fillText } from '../rules/template.js';
+
+export { ContextKeeper } from '../diagnosis/context.js';
+export { renderHtml } from '../web/html-report.js';
+
+export function renderSarif(report: Report, rules: RuleSet, isComplete: boolean): string {
+  const titleOf = (id: string): string | undefined => {
+    const title = rules.rule(id)?.title[report.language];
+    return title && fillText(title, {});
+  };
+  return `${JSON.stringify(sarifOf(report, { titleOf, isComplete }), null, 2)}\n`;
+}

@@ -15,8 +15,8 @@ export interface SarifOptions {
   isComplete: boolean;
 }
 
-/** In a message, brackets make a link and braces a placeholder (SARIF 2.1.0, sections 3.11.5 and 3.11.6). */
-const message = (text: string): { text: string } => ({ text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') });
+/** In a message, `[text](uri)` makes a link, and braces a placeholder (SARIF 2.1.0, sections 3.11.5 and 3.11.6). */
+const message = (text: string): { text: string } => ({ text: text.replaceAll('](', '] (').replace(/[{}]/g, '$&$&') });
 
 /** A relative path stays relative, so that a viewer finds it in its checkout. */
 function uriOf(source: string): string {
@@ -65,7 +65,7 @@ function resultOf(finding: Finding, ruleIndex: number, words: Words): object {
     relatedLocations: others.map((one, i) => ({ id: i + 1, physicalLocation: physical(one) })),
     occurrenceCount: Math.max(1, count),
     partialFingerprints: { 'kubevetKey/v1': key },
-    properties: { key, kind, status, confidence, causedBy, facts },
+    properties: { key, kind, status, confidence, causedBy, facts, next: finding.next },
   };
 }
 

@@ -1,0 +1,142 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { chosenFiles } from './choosing.js';
+import { EXAMPLE } from './example.js';
+import type { Given } from './protocol.js';
+import type { PageWords } from './words.js';
+
+export interface Draft {
+  text: string;
+  files: Given[];
+}
+
+/** A text area crawls with more than this, so a longer paste is taken as a file. */
+const LONGEST_SHOWN = 500_000;
+
+export const megabytes = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+
+/** A chip for each file, and one for all that are in a folder. */
+export function FileChips({
+  draft,
+  words,
+  onChange,
+}: {
+  draft: Draft;
+  words: PageWords;
+  onChange?: (draft: Draft) => void;
+}): JSX.Element {
+  const groups = new Map<string, Given[]>();
+  for (const file of draft.files) {
+    const top = file.name.replace(/\/.*/s, '/');
+    if (!groups.has(top)) groups.set(top, []);
+    groups.get(top)?.push(file);
+  }
+  return (
+    <ul class="chips">
+      {!onChange && draft.text.trim() && <li>{words.pasted}</li>}
+      {[...groups].map(([name, files]) => (
+        <li>
+          {name}{' '}
+          <small>
+            {files.length > 1 && `${words.files(files.length)}, `}
+            {megabytes(files.reduce((sum, { blob }) => sum + blob.size, 0))}
+          </small>
+          {onChange && (
+            <button
+              type="button"
+              aria-label={words.remove(name)}
+              onClick={() =>
+                onChange({ ...draft, files: draft.files.filter((file) => file.name.replace(/\/.*/s, '/') !== name) })
+              }
+            >
+              ×
+            </button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Chooser({
+  label,
+  isFolder,
+  onFiles,
+}: {
+  label: string;
+  isFolder?: boolean;
+  onFiles: (files: Given[]) => void;
+}): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" class={isFolder ? 'folder' : undefined} onClick={() => input.current?.click()}>
+        {label}
+      </button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        {...(isFolder && { webkitdirectory: true })}
+        onChange={({ currentTarget }) => {
+          onFiles(chosenFiles(currentTarget.files ?? []));
+          currentTarget.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+interface Props {
+  draft: Draft;
+  words: PageWords;
+  onChange: (draft: Draft) => void;
+  onFiles: (files: Given[]) => void;
+  onRun: (draft: Draft) => void;
+}
+
+export function InputPanel({ draft, words, onChange, onFiles, onRun }: Props): JSX.Element {
+  const takeLongPaste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData('text') ?? '';
+    const files = chosenFiles(event.clipboardData?.files ?? []);
+    const given = text.length > LONGEST_SHOWN ? [{ name: 'paste.txt', blob: new Blob([text]) }] : text ? [] : files;
+    if (!given.length) return;
+    event.preventDefault();
+    onFiles(given);
+  };
+  return (
+    <div class="card input">
+      <textarea
+        id="paste"
+        aria-label={words.pasteLabel}
+        placeholder={words.pasteHint}
+        value={draft.text}
+        // A browser's spelling check may send the text to its maker, and no policy of a page stops that.
+        spellcheck={false}
+        autocomplete="off"
+        autocapitalize="off"
+        onInput={({ currentTarget }) => onChange({ ...draft, text: currentTarget.value })}
+        onPaste={takeLongPaste}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
+          key === 'Enter' && (ctrlKey || metaKey) && onRun({ ...draft, text: currentTarget.value })
+        }
+      />
+      {draft.files.length > 0 && <FileChips draft={draft} words={words} onChange={onChange} />}
+      <div class="buttons">
+        <button type="button" class="primary" aria-keyshortcuts="Control+Enter" onClick={() => onRun(draft)}>
+          {words.diagnose} <kbd>Ctrl+Enter</kbd>
+        </button>
+        <Chooser label={words.chooseFiles} onFiles={onFiles} />
+        <Chooser label={words.chooseFolder} isFolder onFiles={onFiles} />
+        {/* It would replace what the reader has given. */}
+        {!draft.text.trim() && !draft.files.length && (
+          <button type="button" class="quiet" onClick={() => onRun({ text: EXAMPLE, files: [] })}>
+            {words.example}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

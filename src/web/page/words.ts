@@ -1,0 +1,118 @@
+import type { Language } from '../../rules/rule.js';
+import { VIEW_WORDS, type ViewWords } from '../view/words.js';
+
+const en = {
+  diagnose: 'Diagnose',
+  rules: 'Rules',
+  otherLanguage: '中文',
+  darkTheme: 'Dark theme',
+  question: 'Why is my cluster broken?',
+  pitch:
+    'Paste an error, or drop logs and support bundles from Kubernetes, Rancher, RKE2 or K3s. You get the cause, the evidence and what to do.',
+  pasteLabel: 'Text to diagnose',
+  pasteHint:
+    'Paste the output of kubectl describe, kubectl logs or journalctl, or a whole forum post.\n\nOr drop files and folders anywhere on this page: logs, .tar.gz, .zip.',
+  chooseFiles: 'Choose files',
+  chooseFolder: 'Choose a folder',
+  example: 'Try an example',
+  nothingGiven: 'Paste some text or choose a file first.',
+  dropHere: 'Drop to diagnose',
+  dropFailed: 'The browser could not list that folder. Use "Choose a folder", or pack it as .tar.gz or .zip.',
+  noFiles: 'That folder holds no file.',
+  pasted: 'Pasted text',
+  files: (count: number): string => `${count} files`,
+  remove: (name: string): string => `Remove ${name}`,
+  promises: [
+    [
+      'Stays on this machine',
+      'The page may not use the network, and your browser enforces that. Save it, and it works in an air-gapped room.',
+    ],
+    [
+      'Causes, not a list of errors',
+      'Symptoms are folded under the cause that explains them, with how sure the evidence is.',
+    ],
+    ['Steps that you can run', 'Commands carry your own names, and checks that change nothing come first.'],
+  ],
+  reading: 'Reading',
+  cancel: 'Cancel',
+  failed: (detail: string): string =>
+    `The diagnosis failed (${detail}). Try a current browser, or give the same input to the kubevet command.`,
+  addMore: 'Edit or add evidence',
+  startOver: 'Start over',
+  distro: 'Distribution',
+  inferred: 'Infer from the evidence',
+  anyDistro: 'Any',
+  forum: 'Copy a redacted report for a forum',
+  forumTitle: 'A report for a forum',
+  forumNote:
+    'Tokens, keys and passwords are always masked. The names of pods and namespaces stay. Read it before you post it; you can edit it here.',
+  hideHosts: 'Replace host names and addresses',
+  moreNames: 'More names to replace',
+  moreNamesHint: 'acme, billing',
+  markdown: 'The report, as Markdown',
+  copyReport: 'Copy the report',
+  close: 'Close',
+  reference: 'Rule reference',
+  search: 'Search the rules',
+  searchHint: 'An id, a symptom or part of an error message',
+  matches: (count: number, all: number): string => (count === all ? `${all} rules` : `${count} of ${all} rules`),
+  noMatch: 'No rule has all those words. To check a whole message, paste it under Diagnose.',
+  footer: (version: string): string => `kubevet ${version} · Nothing that you give this page leaves your machine.`,
+};
+
+const zh: typeof en = {
+  diagnose: '诊断',
+  rules: '规则',
+  otherLanguage: 'English',
+  darkTheme: '深色主题',
+  question: '集群为什么坏了？',
+  pitch: '粘贴报错，或拖入 Kubernetes、Rancher、RKE2、K3s 的日志和日志包，即可看到根因、判断依据和处理办法。',
+  pasteLabel: '要诊断的文本',
+  pasteHint:
+    '在这里粘贴 kubectl describe、kubectl logs、journalctl 的输出，或者整篇论坛帖子。\n\n也可以把文件或目录拖到页面任意位置：日志、.tar.gz、.zip。',
+  chooseFiles: '选择文件',
+  chooseFolder: '选择目录',
+  example: '试试示例',
+  nothingGiven: '请先粘贴文本或选择文件。',
+  dropHere: '松开即可诊断',
+  dropFailed: '浏览器无法列出该目录。请改用“选择目录”，或先打包成 .tar.gz、.zip。',
+  noFiles: '该目录里没有文件。',
+  pasted: '粘贴的文本',
+  files: (count) => `${count} 个文件`,
+  remove: (name) => `移除 ${name}`,
+  promises: [
+    ['数据不出本机', '本页面禁止联网，由浏览器强制保证。保存下来，在隔离网络里也能用。'],
+    ['给出根因，而不是罗列报错', '各种现象归到引起它们的根因之下，并标明把握有多大。'],
+    ['步骤可以直接执行', '命令里已经填好你的对象名称，只读的排查步骤排在前面。'],
+  ],
+  reading: '正在读取',
+  cancel: '取消',
+  failed: (detail) => `诊断失败（${detail}）。请换用新版浏览器，或把同样的内容交给 kubevet 命令。`,
+  addMore: '修改或补充内容',
+  startOver: '重新开始',
+  distro: '发行版',
+  inferred: '自动判断',
+  anyDistro: '不限',
+  forum: '复制脱敏报告，用于发帖',
+  forumTitle: '用于发帖的报告',
+  forumNote: 'token、私钥和密码始终会脱敏，Pod 和命名空间的名称保持原样。发帖前请再看一遍，可以直接在这里修改。',
+  hideHosts: '替换主机名和 IP',
+  moreNames: '还要替换的名称',
+  moreNamesHint: 'acme, billing',
+  markdown: 'Markdown 格式的报告',
+  copyReport: '复制报告',
+  close: '关闭',
+  reference: '规则手册',
+  search: '搜索规则',
+  searchHint: 'ID、现象，或报错里的一段',
+  matches: (count, all) => (count === all ? `共 ${all} 条规则` : `找到 ${count} 条，共 ${all} 条规则`),
+  noMatch: '没有同时包含这些词的规则。如果想检查整条报错，请粘贴到“诊断”页。',
+  footer: (version) => `kubevet ${version} · 你提供的任何内容都不会离开本机。`,
+};
+
+export type PageWords = ViewWords & typeof en;
+
+export const PAGE_WORDS: Record<Language, PageWords> = {
+  en: { ...VIEW_WORDS.en, ...en },
+  zh: { ...VIEW_WORDS.zh, ...zh },
+};

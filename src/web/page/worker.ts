@@ -1,0 +1,44 @@
+import { builtInRules } from '../../diagnosis/built-in.js';
+import { conclude, type Reading } from '../../diagnosis/conclude.js';
+import { ContextKeeper } from '../../diagnosis/context.js';
+import { explainRule } from '../../diagnosis/explain.js';
+import { chunksOfBlob } from '../../sources/blobs.js';
+import { Intake } from '../../sources/intake.js';
+import { readFiles } from '../../sources/read-files.js';
+import type { Calls, Reply, Request } from './protocol.js';
+
+const PROGRESS_MS = 80;
+
+const rules = builtInRules();
+const observer = { rules };
+const keeper = new ContextKeeper();
+let reading: Promise<Reading>;
+
+const reply = (message: Reply): void => postMessage(message);
+
+const calls: Calls = {
+  async read(given) {
+    const files = given.map(({ name, blob }) => ({
+      source: name,
+      file: blob,
+      size: blob.size,
+      chunks: chunksOfBlob(blob),
+    }));
+    let due = 0;
+    reading = readFiles(files, new Intake(observer, { workers: 0, onScanned: keeper.note }), (progress) => {
+      if (Date.now() < due) return;
+      due = Date.now() + PROGRESS_MS;
+      reply({ progress });
+    });
+    await reading;
+  },
+  conclude: async (preferences) => keeper.around(conclude(await reading, observer, preferences)),
+  explain: async ({ lang = 'en', distro }) => rules.allRules().map((rule) => explainRule(rule, rules, lang, distro)),
+};
+
+addEventListener('message', ({ data: { id, name, argument } }: MessageEvent<Request>) =>
+  calls[name](argument as never).then(
+    (result) => reply({ id, result }),
+    (error) => reply({ id, failure: String(error) }),
+  ),
+);

@@ -1,0 +1,110 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { CertificateRow } from '../../diagnosis/node-read.js';
+import type { Report } from '../../diagnosis/report.js';
+import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from '../../report/node-section.js';
+import { mainSources, readSummary, spanOf } from '../../report/outline.js';
+import { Table } from './parts.js';
+import type { ViewWords } from './words.js';
+
+const MOST_ITEMS = 50;
+
+interface Props {
+  report: Report;
+  words: ViewWords;
+}
+
+const certificateTone = ({ use, validity }: CertificateRow): string | undefined =>
+  use !== 'used' ? 'past' : validity === 'valid' ? undefined : validity === 'expiring' ? 'symptom' : 'cause';
+
+export function NodeSection({ report: { node, language } }: Pick<Props, 'report'>): JSX.Element | null {
+  if (!node) return null;
+  const rows = node.certificates.map((row) => certificateCells(row, language));
+  return (
+    <section class="card">
+      <h2>{nodeTitle(node, language)}</h2>
+      <ul class="plain">
+        {nodeNotes(node, language).map((note) => (
+          <li>{note}</li>
+        ))}
+      </ul>
+      {rows.length > 0 && (
+        <>
+          <h3>{NODE_WORDS[language].certificates}</h3>
+          <Table head={NODE_WORDS[language].columns} rows={rows} tones={node.certificates.map(certificateTone)} />
+        </>
+      )}
+    </section>
+  );
+}
+
+function Listing({
+  title,
+  items,
+  isOpen,
+  words,
+}: {
+  title: string;
+  items: ComponentChildren[];
+  isOpen?: boolean;
+  words: ViewWords;
+}): JSX.Element | null {
+  if (!items.length) return null;
+  return (
+    <details class="card listing" open={isOpen}>
+      <summary>
+        <h2>{title}</h2> <span class="count">{items.length}</span>
+      </summary>
+      <ul class="rows">
+        {items.slice(0, MOST_ITEMS).map((item) => (
+          <li>{item}</li>
+        ))}
+      </ul>
+      {items.length > MOST_ITEMS && <p class="note">{words.more(items.length - MOST_ITEMS)}</p>}
+    </details>
+  );
+}
+
+/** What was read besides the findings, and what could not be. */
+export function Leftovers({ report, words }: Props): JSX.Element {
+  const sampled = (title: string): string => (report.approximate ? `${title} (${words.approximate})` : title);
+  const skipped = report.skipped.map(({ source, reason }) => (
+    <span>
+      <code>{source}</code>: {reason}
+    </span>
+  ));
+  const unexplained = report.unexplained.map(({ text, count, source, line }) => (
+    <>
+      <b>{count}×</b>{' '}
+      <span>
+        <samp>{text}</samp> <small>{line ? `${source}:${line}` : source}</small>
+      </span>
+    </>
+  ));
+  const noise = report.noise.map(({ title, count }) => (
+    <>
+      <b>{count}×</b> <span>{title}</span>
+    </>
+  ));
+  const sources = mainSources(report, MOST_ITEMS);
+  return (
+    <>
+      <Listing title={words.skipped} items={skipped} isOpen words={words} />
+      <Listing title={sampled(words.unexplained)} items={unexplained} isOpen={!report.findings.length} words={words} />
+      <Listing title={sampled(words.noise)} items={noise} words={words} />
+      {sources.length > 0 && (
+        <details class="card listing">
+          <summary>
+            <h2>{readSummary(report, words)}</h2>
+          </summary>
+          <Table
+            head={words.columns}
+            rows={sources.map((one) => [<code>{one.source}</code>, one.lines, spanOf(one)])}
+          />
+          {report.sources.length > sources.length && (
+            <p class="note">{words.more(report.sources.length - sources.length)}</p>
+          )}
+        </details>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Finding, Report } from '../../diagnosis/report.js';
+import { clusterNotes, headline, problemsOf, titleWithPlace } from '../../report/outline.js';
+import { MORE_EVIDENCE } from '../../report/words.js';
+import type { Telling } from './advice.js';
+import { CauseGraph } from './graph.js';
+import { Leftovers, NodeSection } from './inventory.js';
+import { anchorOf, Command } from './parts.js';
+import { ProblemCard, Verdict } from './problem-card.js';
+import { Timeline } from './timeline.js';
+import { VIEW_WORDS } from './words.js';
+
+const MOST_OPEN = 3;
+
+export const headlineOf = (report: Report): string => headline(report, problemsOf(report), VIEW_WORDS[report.language]);
+
+/** One diagnosis, in the page and in `-o html`. It has no state and no handlers, so that it can be written to a file. */
+export function ReportView({
+  report,
+  ruleLink,
+  actions,
+}: { report: Report; actions?: ComponentChildren } & Pick<Telling, 'ruleLink'>): JSX.Element {
+  const words = VIEW_WORDS[report.language];
+  const { findings } = report;
+  const problems = problemsOf(report);
+  const tellers = new Map<Finding, Finding>(problems.map(({ root }) => [root, root]));
+  for (const { root, effects } of problems)
+    for (const effect of effects) if (!tellers.has(effect)) tellers.set(effect, root);
+  const notes = [...clusterNotes(report, words), ...(report.ignored ? [words.ignored(report.ignored)] : [])];
+  const isLive = report.cluster || report.node || 'fleet' in report;
+  return (
+    <div class="report">
+      <div class="headline">
+        <h1 tabIndex={-1}>{headlineOf(report)}</h1>
+        {actions}
+      </div>
+      {notes.map((note) => (
+        <p class="note">{note}</p>
+      ))}
+      {!problems.length && !isLive && report.sources.some(({ lines }) => lines) && (
+        <div class="card">
+          <p>{words.notHealthy}</p>
+          {MORE_EVIDENCE.map((run) => (
+            <Command run={run.replace(' | kubevet', '')} words={words} />
+          ))}
+        </div>
+      )}
+      {problems.length > 1 && (
+        <nav class="card" aria-label={words.problems}>
+          <ol class="index">
+            {problems.map(({ root }) => (
+              <li>
+                <Verdict finding={root} words={words} />{' '}
+                <a href={`#${anchorOf(root, findings)}`}>{titleWithPlace(root)}</a>
+              </li>
+            ))}
+          </ol>
+        </nav>
+      )}
+      <CauseGraph findings={findings} words={words} />
+      <Timeline findings={findings} words={words} />
+      {problems.map((problem, i) => (
+        <ProblemCard
+          problem={problem}
+          number={problems.length > 1 ? i + 1 : undefined}
+          isOpen={!i || (i < MOST_OPEN && problem.root.status === 'current')}
+          all={findings}
+          tells={(effect) => tellers.get(effect) === problem.root}
+          words={words}
+          ruleLink={ruleLink}
+        />
+      ))}
+      <NodeSection report={report} />
+      <Leftovers report={report} words={words} />
+    </div>
+  );
+}
