@@ -5,6 +5,7 @@ import { executable, library, quick, whole, wholeEntry } from './bundles.mjs';
 import { inAscii, packCatalogue } from './catalogue.mjs';
 import { generate } from './generate.mjs';
 import { pageText } from './page.mjs';
+import { reportSchema } from './report-schema.mjs';
 
 const asFunction = {
   banner: { js: `(function (require, __filename, __dirname) {${quick.banner.js}` },
@@ -13,8 +14,9 @@ const asFunction = {
 
 const catalogue = await generate();
 rmSync('dist', { recursive: true, force: true });
-const [page] = await Promise.all([
+const [page, schema] = await Promise.all([
   pageText(),
+  reportSchema(),
   build({ ...library, format: 'cjs', entryPoints: ['src/cli/launch.ts'], outfile: 'dist/kubevet.cjs' }),
   build({ ...quick, ...asFunction, entryPoints: ['src/cli/main.ts'], outfile: 'dist/quick.js' }),
   build({ ...quick, entryPoints: ['src/sources/worker.ts'], outfile: 'dist/worker.cjs' }),
@@ -24,6 +26,7 @@ const [page] = await Promise.all([
 ]);
 writeFileSync('dist/quick.js', inAscii(readFileSync('dist/quick.js', 'utf8')));
 writeFileSync('dist/kubevet.html', page);
+writeFileSync('dist/report.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 writeFileSync('dist/rules.pack', packCatalogue(catalogue));
 chmodSync('dist/kubevet.cjs', 0o755);
 execFileSync(process.execPath, ['scripts/code-cache.cjs', 'examples/paste.txt', 'test/fixtures/posts'], {

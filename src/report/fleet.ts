@@ -1,7 +1,7 @@
 import type { FleetCluster, FleetReport } from '../diagnosis/fleet-report.js';
 import type { Finding, Report } from '../diagnosis/report.js';
 import type { Language } from '../rules/rule.js';
-import { renderMarkdown } from './markdown.js';
+import { escaped, renderMarkdown } from './markdown.js';
 import { problemsOf } from './outline.js';
 import { Screen } from './screen.js';
 import { renderTerminal, type TerminalOptions } from './terminal.js';
@@ -64,7 +64,7 @@ export function fleetRows({ fleet, findings, language }: FleetReport): string[][
 }
 
 /** The report with one problem for each group: that of its first cluster, naming the others. */
-function digestOf(report: FleetReport, mostNamed: number): Report {
+export function digestOf(report: FleetReport, mostNamed: number): Report {
   const [words, usual] = [FLEET_WORDS[report.language], WORDS[report.language]];
   const firsts = new Set(report.fleet.groups.map(({ clusters }) => clusters[0]));
   const problems = new Map(
@@ -127,8 +127,6 @@ export function renderFleetTerminal(report: FleetReport, options: TerminalOption
   if (ignored) tail.text('', words.ignored(ignored), tail.paint.dim);
   return skipped.length || ignored ? `${table}\n${tail}` : table;
 }
-
-const escaped = (text: string): string => text.replace(/[\\`*_[\]<>&|~#@$]|:(?=\/\/)|(?<=\bwww)\./g, '\\$&');
 
 export function renderFleetMarkdown(report: FleetReport): string {
   const row = (cells: readonly string[]): string => `| ${cells.map(escaped).join(' | ')} |`;

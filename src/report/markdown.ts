@@ -22,7 +22,7 @@ import { MORE_EVIDENCE, WORDS, type Words } from './words.js';
 const MOST_SOURCES = 20;
 
 /** Facts come from evidence, so all text is escaped: no markup, HTML, link or mention survives. */
-const escaped = (text: string): string =>
+export const escaped = (text: string): string =>
   text.replace(/[\\`*_[\]<>&|~#@$]|:(?=\/\/)|(?<=\bwww)\.|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
 
 const longestTicks = (text: string): number => Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length));

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Explanation } from '../../diagnosis/explain.js';
 import type { Language } from '../../rules/rule.js';
 import { Advice } from '../view/advice.js';
-import { Paragraphs, Part } from '../view/parts.js';
+import { Paragraphs } from '../view/parts.js';
 import { DistroChoice, type DistroProps } from './distro-choice.js';
 import { Engine } from './engine.js';
 import type { PageWords } from './words.js';
@@ -21,7 +21,9 @@ function matching(rules: readonly Explanation[], query: string): Explanation[] {
     return wanted.every((word) => whole.includes(word));
   };
   const named = rules.filter(({ id, title }) => holds(id, title));
-  const recognising = rules.filter(({ id, title, messages }) => holds(id, title, ...messages));
+  // What a pattern has in angle brackets only comes before its message.
+  const cores = (messages: string[]): string[] => messages.map((message) => message.replace(/^<[^>]*>/, ''));
+  const recognising = rules.filter(({ id, title, messages }) => holds(id, title, ...cores(messages)));
   const mentioning = rules.filter(({ id, title, explanation, messages }) => holds(id, title, explanation, ...messages));
   return [...new Set([...named, ...recognising, ...mentioning])];
 }
@@ -50,16 +52,19 @@ function Entry({ rule, isWanted, words }: { rule: Explanation; isWanted: boolean
       {isOpen && (
         <>
           <Paragraphs text={rule.explanation} />
-          <Part title={words.messages} when={rule.messages.length}>
-            <ul class="plain">
-              {rule.messages.map((message) => (
-                <li>
-                  <samp>{message}</samp>
-                </li>
-              ))}
-            </ul>
-          </Part>
           <Advice advice={rule} words={words} ruleLink={ruleLink} />
+          {rule.messages.length > 0 && (
+            <details class="aside">
+              <summary>{words.messages}</summary>
+              <ul class="plain">
+                {rule.messages.map((message) => (
+                  <li>
+                    <samp>{message}</samp>
+                  </li>
+                ))}
+              </ul>
+            </details>
+          )}
         </>
       )}
     </details>

@@ -39,14 +39,22 @@ const MARGIN = 3;
 /** The findings that are linked, causes first, and how many there was no room for. */
 export function nodesOf(findings: readonly Finding[], words: ViewWords): { nodes: GraphNode[]; left: number } {
   const explaining = new Set(findings.flatMap(({ causedBy }) => causedBy));
-  const linked = findings.filter(({ key, causedBy }) => causedBy.length || explaining.has(key));
+  // A fleet's digest leaves out some causes.
+  const keys = new Set(findings.map(({ key }) => key));
+  const linked = findings.filter(
+    ({ key, causedBy }) => causedBy.some((cause) => keys.has(cause)) || explaining.has(key),
+  );
   const byKey = new Map<string, GraphNode>();
   const nodes: GraphNode[] = [];
   const causesOf = ({ causedBy }: Finding): GraphNode[] => [
     ...new Set(causedBy.flatMap((key) => byKey.get(key) ?? [])),
   ];
+  const leadsTo = (cause: GraphNode, { causes }: GraphNode): boolean =>
+    causes.some((one) => one === cause || leadsTo(cause, one));
   while (nodes.length < MOST_NODES) {
-    const ready = linked.filter(({ key, causedBy }) => !byKey.has(key) && causedBy.every((cause) => byKey.has(cause)));
+    const ready = linked.filter(
+      ({ key, causedBy }) => !byKey.has(key) && causedBy.every((cause) => byKey.has(cause) || !keys.has(cause)),
+    );
     // A problem is finished before the next is begun.
     const finding = ready.find(({ causedBy }) => causedBy.length) ?? ready[0];
     if (!finding) break;
@@ -61,6 +69,8 @@ export function nodesOf(findings: readonly Finding[], words: ViewWords): { nodes
       causes,
       title: finding.title + (members.length > 1 ? words.andAlike(members.length - 1) : ''),
     };
+    // An arrow that a chain of others already implies would only clutter.
+    node.causes = causes.filter((cause) => !causes.some((other) => leadsTo(cause, other)));
     nodes.push(node);
     for (const { key } of members) byKey.set(key, node);
   }
@@ -100,9 +110,13 @@ export function across(nodes: readonly GraphNode[]): Drawing {
   for (const box of boxes) graph.setNode(name(box), { width: box.width, height: box.height });
   for (const [cause, effect] of linksOf(boxes)) graph.setEdge(name(cause), name(effect), {});
   layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  // The first problem belongs on top, and a layout is as good upside down.
+  const isUpsideDown = graph.node('box 0').y > height / 2;
+  const upright = (y: number): number => (isUpsideDown ? height - y : y);
   for (const box of boxes) {
     const { x, y } = graph.node(name(box));
-    Object.assign(box, { x: Math.round(x - box.width / 2), y: Math.round(y - box.height / 2) });
+    Object.assign(box, { x: Math.round(x - box.width / 2), y: Math.round(upright(y) - box.height / 2) });
   }
   const arrows = linksOf(boxes).map(([cause, effect]) => {
     const end = { x: effect.x - 1, y: effect.y + effect.height / 2 };
@@ -111,7 +125,7 @@ export function across(nodes: readonly GraphNode[]): Drawing {
     const passes = bends
       .filter((_, i) => i % 2)
       .flatMap(({ x, y }) =>
-        [-1, 1].map((side) => ({ x: Math.round(x + (side * cause.width) / 2), y: Math.round(y) })),
+        [-1, 1].map((side) => ({ x: Math.round(x + (side * cause.width) / 2), y: Math.round(upright(y)) })),
       );
     let from = { x: cause.x + cause.width, y: cause.y + cause.height / 2 };
     let path = `M${from.x} ${from.y}`;
@@ -122,34 +136,32 @@ export function across(nodes: readonly GraphNode[]): Drawing {
     }
     return { path, ...end };
   });
-  const { width = 0, height = 0 } = graph.graph();
   return { width: Math.ceil(width), height: Math.ceil(height), boxes, arrows };
 }
 
 const NARROW = 330;
 const INDENT = 26;
-const DEEPEST = 4;
+const DEEPEST = 6;
 
-/** From top to bottom, each effect indented under its causes, for a phone. */
+/** From top to bottom, for a phone. An effect is indented under each of its causes, and its own effects under the first. */
 export function down(nodes: readonly GraphNode[]): Drawing {
   const boxes: Box[] = [];
+  const arrows: Drawing['arrows'] = [];
   let y = MARGIN;
-  const place = (node: GraphNode): void => {
-    const causes = boxes.filter((box) => node.causes.includes(box.node));
-    if (causes.length < node.causes.length || boxes.some((box) => box.node === node)) return;
-    const x = Math.min(Math.max(MARGIN, ...causes.map((cause) => cause.x + INDENT)), MARGIN + DEEPEST * INDENT);
+  const place = (node: GraphNode, cause?: Box): void => {
+    const isRepeat = boxes.some((box) => box.node === node);
+    const x = cause ? cause.x + Math.min(INDENT, Math.ceil((DEEPEST * INDENT + MARGIN - cause.x) / 2)) : MARGIN;
     const box = { ...boxOf(node, NARROW - MARGIN - x), x, y };
+    const end = { x: x - 1, y: y + box.height / 2 };
     boxes.push(box);
     y += box.height + 10;
-    for (const effect of nodes) if (effect.causes.includes(node)) place(effect);
+    if (cause)
+      arrows.push({
+        path: `M${Math.min(cause.x + 9, x - 14)} ${cause.y + cause.height}V${end.y - 6}q0 6 6 6H${end.x - 6}`,
+        ...end,
+      });
+    for (const effect of isRepeat ? [] : nodes) if (effect.causes.includes(node)) place(effect, box);
   };
-  nodes.forEach(place);
-  const arrows = linksOf(boxes).map(([cause, effect]) => {
-    const end = { x: effect.x - 1, y: effect.y + effect.height / 2 };
-    const trunk = Math.min(cause.x, effect.x - INDENT) + 9;
-    const start =
-      trunk < cause.x ? `M${cause.x} ${cause.y + cause.height - 12}H${trunk}` : `M${trunk} ${cause.y + cause.height}`;
-    return { path: `${start}V${end.y - 6}q0 6 6 6H${end.x - 6}`, ...end };
-  });
+  for (const node of nodes) if (!node.causes.length) place(node);
   return { width: NARROW, height: y - 10 + MARGIN, boxes, arrows };
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { CertificateRow } from '../../diagnosis/node-read.js';
 import type { Report } from '../../diagnosis/report.js';
+import { FLEET_WORDS, fleetRows } from '../../report/fleet.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from '../../report/node-section.js';
 import { mainSources, readSummary, spanOf } from '../../report/outline.js';
 import { Table } from './parts.js';
@@ -34,6 +36,17 @@ export function NodeSection({ report: { node, language } }: Pick<Props, 'report'
         </>
       )}
     </section>
+  );
+}
+
+const CLUSTER_TONES = { unreachable: 'cause', faulty: 'cause', unchecked: 'symptom', healthy: undefined };
+
+export function FleetTable({ report }: { report: FleetReport }): JSX.Element {
+  const tones = report.fleet.clusters.map(({ status }) => CLUSTER_TONES[status]);
+  return (
+    <div class="card">
+      <Table head={FLEET_WORDS[report.language].columns} rows={fleetRows(report)} tones={tones} />
+    </div>
   );
 }
 

@@ -1,10 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { Finding, Report } from '../../diagnosis/report.js';
+import { digestOf, fleetHeadline } from '../../report/fleet.js';
 import { clusterNotes, headline, problemsOf, titleWithPlace } from '../../report/outline.js';
 import { MORE_EVIDENCE } from '../../report/words.js';
 import type { Telling } from './advice.js';
 import { CauseGraph } from './graph.js';
-import { Leftovers, NodeSection } from './inventory.js';
+import { FleetTable, Leftovers, NodeSection } from './inventory.js';
 import { anchorOf, Command } from './parts.js';
 import { ProblemCard, Verdict } from './problem-card.js';
 import { Timeline } from './timeline.js';
@@ -12,7 +14,10 @@ import { VIEW_WORDS } from './words.js';
 
 const MOST_OPEN = 3;
 
-export const headlineOf = (report: Report): string => headline(report, problemsOf(report), VIEW_WORDS[report.language]);
+const isFleets = (report: Report): report is FleetReport => 'fleet' in report;
+
+export const headlineOf = (report: Report): string =>
+  isFleets(report) ? fleetHeadline(report) : headline(report, problemsOf(report), VIEW_WORDS[report.language]);
 
 /** One diagnosis, in the page and in `-o html`. It has no state and no handlers, so that it can be written to a file. */
 export function ReportView({
@@ -21,13 +26,14 @@ export function ReportView({
   actions,
 }: { report: Report; actions?: ComponentChildren } & Pick<Telling, 'ruleLink'>): JSX.Element {
   const words = VIEW_WORDS[report.language];
-  const { findings } = report;
-  const problems = problemsOf(report);
+  const told = isFleets(report) ? digestOf(report, Number.POSITIVE_INFINITY) : report;
+  const { findings } = told;
+  const problems = problemsOf(told);
   const tellers = new Map<Finding, Finding>(problems.map(({ root }) => [root, root]));
   for (const { root, effects } of problems)
     for (const effect of effects) if (!tellers.has(effect)) tellers.set(effect, root);
   const notes = [...clusterNotes(report, words), ...(report.ignored ? [words.ignored(report.ignored)] : [])];
-  const isLive = report.cluster || report.node || 'fleet' in report;
+  const isLive = report.cluster || report.node || isFleets(report);
   return (
     <div class="report">
       <div class="headline">
@@ -45,6 +51,7 @@ export function ReportView({
           ))}
         </div>
       )}
+      {isFleets(report) && <FleetTable report={report} />}
       {problems.length > 1 && (
         <nav class="card" aria-label={words.problems}>
           <ol class="index">
