@@ -18,6 +18,7 @@ import {
 import { addRancherCommands } from './rancher-program.js';
 import type { SharingFlags } from './redact-command.js';
 import { addRepairCommands } from './repair-program.js';
+import { addWebCommands } from './web-program.js';
 
 /** Declares every command but `diagnose`. */
 export function addOtherCommands(program: Command, language: Language, finish: Finish): void {
@@ -53,6 +54,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
   addFleetCommands(program, language, finish);
   addAirgapCommands(program, language, finish);
   addRancherCommands(program, language, finish);
+  addWebCommands(program, language, finish);
 
   const collect = program
     .command('collect')
