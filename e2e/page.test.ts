@@ -1,0 +1,206 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { tar, tarGz, under, zip } from '../test/support/archives.js';
+import { folderWith, kubevet } from '../test/support/command.js';
+import { fixture } from '../test/support/reports.js';
+import { launch, PAGE, reportText, seriousFaults, visit } from './browser.js';
+
+let browser;
+beforeAll(async () => {
+  browser = await launch();
+  return () => browser.close();
+});
+
+async function open(url, options) {
+  const opened = await visit(browser, url, options);
+  onTestFinished(() => opened.page.context().close());
+  return opened;
+}
+
+const choose = (page, path) => page.setInputFiles('input[type=file]:not([webkitdirectory])', path);
+const PASTE = readFileSync('examples/paste.txt', 'utf8');
+
+/** What the command line's `-o html` shows, with scripts blocked. */
+async function printed(folder, args) {
+  const file = join(folderWith(), 'report.html');
+  writeFileSync(file, kubevet([...args, '-o', 'html'], { cwd: folder }).stdout);
+  return open(pathToFileURL(file).href, { javaScriptEnabled: false });
+}
+
+/** Compares all the text, and returns the command line's JSON report. */
+async function expectSame(page, folder, args) {
+  const shown = await reportText(page);
+  expect(shown).toEqual(await reportText((await printed(folder, args)).page));
+  return JSON.parse(kubevet([...args, '-o', 'json'], { cwd: folder }).stdout);
+}
+
+test.each(readdirSync('test/fixtures/posts'))(
+  '%s, pasted, reads as on the command line in both languages',
+  async (name) => {
+    const text = fixture(`posts/${name}`);
+    const folder = folderWith({ paste: text });
+    const { page, trouble } = await open();
+    await page.fill('#paste', text);
+    await page.keyboard.press('Control+Enter');
+    const { findings } = await expectSame(page, folder, ['paste']);
+    expect(await page.locator('[id^=finding-] > .note > .id').allTextContents()).toEqual(
+      expect.arrayContaining(findings.map(({ id }) => id)),
+    );
+    expect(await page.locator('mark').count()).toBeGreaterThan(0);
+    await page.click('button:has-text("中文")');
+    await page.waitForSelector('h1:has-text("发现")');
+    await expectSame(page, folder, ['paste', '--lang', 'zh']);
+    expect(trouble).toEqual([]);
+  },
+);
+
+test('archives, encodings, objects, certificates and damage read as on the command line', async () => {
+  const post = (name) => fixture(`posts/${name}.txt`);
+  const long = gzipSync(PASTE + fixture('healthy-start/etcd.log'));
+  const certificate = execFileSync(
+    'openssl',
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout /dev/null -days 2 -subj /O=shop/CN=edge-3 -addext subjectAltName=DNS:edge-3,IP:10.0.0.3'.split(
+      ' ',
+    ),
+    { stdio: 'pipe' },
+  );
+  const files = {
+    'nested.zip': zip({
+      'a.tar.gz': await tarGz({ 'b.zip': zip({ 'c.log': post('pod-addresses') }) }),
+      'd.log': post('import-refused'),
+    }),
+    'utf-16.txt': Buffer.from(`\ufeff${post('kubelet-certificate')}`, 'utf16le'),
+    'members.gz': Buffer.concat([gzipSync(PASTE), gzipSync(post('cluster-updating')), Buffer.alloc(512)]),
+    'collected.tar': readFileSync('test/fixtures/formats/bundle-v1.tar'),
+    'pod.yaml':
+      'apiVersion: v1\nkind: Pod\nmetadata: {name: web-0, namespace: shop}\nstatus: {phase: Failed, reason: Evicted, message: "The node was low on resource: memory."}\n',
+    'soon.crt': certificate,
+    'cut.log.gz': long.subarray(0, long.length >> 1),
+    'wrong-sum.gz': Buffer.concat([long.subarray(0, -8), Buffer.from('sum!'), long.subarray(-4)]),
+  };
+  const folder = folderWith(files);
+  const { page, trouble } = await open();
+  for (const name of Object.keys(files)) {
+    await choose(page, join(folder, name));
+    const { findings, skipped } = JSON.parse(kubevet([name, '-o', 'json'], { cwd: folder }).stdout);
+    const isDamaged = /^(?:cut|wrong)/.test(name);
+    // How much of a damaged file comes out depends on the decompressor.
+    if (isDamaged) expect((await reportText(page)).join()).toContain(skipped[0].reason);
+    else expect(await reportText(page), name).toEqual(await reportText((await printed(folder, [name])).page));
+    expect(isDamaged || findings.length > 0, name).toBe(true);
+    await page.click('text=Start over');
+  }
+  expect(trouble).toEqual([]);
+});
+
+test('a 200 MB bundle shows progress, can be cancelled, and gives the findings of the command line', async () => {
+  const healthy = fixture('healthy-start/kube-apiserver.log');
+  const log = (fault) => healthy.repeat(Math.ceil(50e6 / healthy.length)) + fault;
+  const files = Object.fromEntries(
+    ['pod-addresses', 'import-refused', 'kubelet-certificate', 'cluster-updating'].map((name) => [
+      `logs/${name}.log`,
+      log(fixture(`posts/${name}.txt`)),
+    ]),
+  );
+  const whole = await tar(under('edge-3', files));
+  expect(whole.length).toBeGreaterThan(200e6);
+  const folder = folderWith({ 'bundle.tar.gz': gzipSync(whole, { level: 1 }) });
+  const { page, trouble } = await open();
+  await choose(page, join(folder, 'bundle.tar.gz'));
+  await page.waitForSelector('progress[value]');
+  await page.click('#cancel');
+  await expect.poll(() => page.workers().length, { timeout: 10_000 }).toBe(0);
+  await page.click('.input .primary');
+  await reportText(page);
+  const { findings } = JSON.parse(kubevet(['bundle.tar.gz', '-o', 'json'], { cwd: folder }).stdout);
+  const findingsOn = (shown) => shown.locator('.problem').allTextContents();
+  expect(findings.length).toBeGreaterThan(3);
+  expect(await findingsOn(page)).toEqual(await findingsOn((await printed(folder, ['bundle.tar.gz'])).page));
+  expect(trouble).toEqual([]);
+});
+
+test('markup in a log or a name stays text, in the page and in -o html', async () => {
+  const markup = '</samp></script><img src=x onerror=alert(1)><b id=injected>';
+  const name = '<img src=y id=injected>.log';
+  const folder = folderWith({ [name]: `ERROR ${markup}\n${PASTE.replace('plugin type', `${markup} plugin type`)}` });
+  const dropped = await open();
+  await choose(dropped.page, join(folder, name));
+  for (const { page, trouble } of [dropped, await printed(folder, [name])]) {
+    const text = (await reportText(page)).join();
+    expect(text).toContain(markup);
+    expect(text).toContain(name);
+    expect(await page.locator('img, #injected').count()).toBe(0);
+    expect(trouble).toEqual([]);
+  }
+});
+
+test('the policy stops a request from the page and from its worker', async () => {
+  let connections = 0;
+  const server = createServer((_, response) => response.end()).on('connection', () => connections++);
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close());
+  const { page } = await open();
+  await page.click('text=Try an example');
+  await reportText(page);
+  const attempt = `fetch('http://127.0.0.1:${server.address().port}/', { mode: 'no-cors' }).then(() => 'sent', () => 'refused')`;
+  expect([await page.evaluate(attempt), await page.workers()[0].evaluate(attempt), connections]).toEqual([
+    'refused',
+    'refused',
+    0,
+  ]);
+});
+
+test('commands and the forum report are copied, and a finding leads to its rule and back', async () => {
+  const { page, trouble } = await open();
+  const clipboard = () => page.evaluate('navigator.clipboard.readText()');
+  await page.click('text=Try an example');
+  await page.locator('.command .copy').first().press('Enter');
+  await expect.poll(clipboard).toBe(await page.locator('.command pre').first().textContent());
+  await page.click('.headline button');
+  await page.fill('dialog input[type=text]', 'billing');
+  await expect.poll(() => page.inputValue('dialog textarea')).toMatch(/^(?!.*billing).+/s);
+  await page.click('dialog .copy');
+  await expect.poll(clipboard).toContain('network/ip-range-exhausted');
+  expect(await clipboard()).not.toMatch(/edge-3|10\.42\.7|billing/);
+  await page.keyboard.press('Escape');
+  await page.click('.graph .wide a.symptom >> nth=0');
+  await page.waitForSelector('.effect[open]');
+  await page.click('.problem a.id >> nth=0');
+  await page.waitForSelector('.rule[open]:has-text("network/ip-range-exhausted") .command');
+  await page.fill('#search', 'database space exceeded');
+  await expect.poll(() => page.locator('.rule summary code').first().textContent()).toMatch(/^etcd\//);
+  await page.click('.tabs a >> nth=0');
+  await page.waitForSelector('.timeline li');
+  expect(trouble).toEqual([]);
+});
+
+test.each([
+  { locale: 'en-US', colorScheme: 'light', viewport: { width: 1200, height: 800 } },
+  { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 360, height: 740 } },
+])('axe finds nothing serious, and nothing overflows: $locale, $colorScheme', async (options) => {
+  const { page } = await open(PAGE, options);
+  const check = async () => {
+    expect(await seriousFaults(page)).toEqual([]);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(options.viewport.width);
+  };
+  await check();
+  await page.click('.input .quiet');
+  await reportText(page);
+  await check();
+  await page.click('.headline button');
+  await page.waitForSelector('dialog[open]');
+  await check();
+  await page.keyboard.press('Escape');
+  await page.click('a[href="#rules"]');
+  await page.fill('#search', 'etcd/');
+  await page.click('.rule summary >> nth=0');
+  await check();
+  const folder = folderWith({ 'report.html': kubevet(['test/fixtures/formats/bundle-v1.tar', '-o', 'html']).stdout });
+  await page.goto(pathToFileURL(join(folder, 'report.html')).href);
+  await check();
+});
