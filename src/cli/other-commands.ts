@@ -4,8 +4,10 @@ import type { Language } from '../rules/rule.js';
 import { addAirgapCommands } from './airgap-program.js';
 import type { ClusterFlags } from './cluster-command.js';
 import type { CollectFlags } from './collect-command.js';
+import { addCompletionCommands } from './completion-program.js';
 import { addConnectOptions } from './connect-options.js';
 import { addFleetCommands } from './fleet-program.js';
+import { addMcpCommands } from './mcp-program.js';
 import type { NodeFlags } from './node-command.js';
 import {
   addCommonOptions,
@@ -91,4 +93,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
   addCommonOptions(program.command('rules'), language)
     .description(say({ en: 'list every diagnosis', zh: '列出全部诊断' }))
     .action(async (flags: CommonFlags) => finish((await import('./rule-commands.js')).runRules(flags)));
+
+  addMcpCommands(program, language, finish);
+  addCompletionCommands(program, language, finish);
 }

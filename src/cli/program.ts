@@ -1,9 +1,10 @@
 import { Command, CommanderError } from 'commander';
-import { InputError, type Reason } from '../evidence/input-error.js';
+import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import { VERSION } from '../version.generated.js';
 import { complain, languageOf, print } from './console.js';
 import { type DiagnoseFlags, runDiagnose } from './diagnose-command.js';
+import { reasonToShow } from './errors.js';
 import { EXAMPLES, HEADINGS_ZH, usageError } from './help.js';
 import { addReportOptions, type Finish, isPlugin } from './options.js';
 
@@ -94,17 +95,7 @@ export async function run(args: readonly string[]): Promise<number> {
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    if (error instanceof CommanderError) complain(usageError(error)[language]);
-    else if (error instanceof InputError) complain(error.reason[language]);
-    else complain(unexpected(error)[language]);
+    complain((error instanceof CommanderError ? usageError(error) : reasonToShow(error))[language]);
     return 2;
   }
-}
-
-function unexpected(error: unknown): Reason {
-  const detail = error instanceof Error ? (process.env.KUBEVET_DEBUG ? error.stack : error.message) : String(error);
-  return {
-    en: `This is a bug in kubevet: ${detail}. Please report it, with what KUBEVET_DEBUG=1 prints.`,
-    zh: `kubevet 自身出错：${detail}。请设置 KUBEVET_DEBUG=1 重新运行，并把输出反馈给我们。`,
-  };
 }

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import type { Reason } from '../evidence/input-error.js';
+import type { Language } from '../rules/rule.js';
+import { type Finish, languageOption } from './options.js';
+
+export function addCompletionCommands(program: Command, language: Language, finish: Finish): void {
+  const say = (text: Reason): string => text[language];
+  program
+    .command('completion')
+    .description(say({ en: "print the script for a shell's Tab key", zh: '输出 shell 的 Tab 补全脚本' }))
+    .argument('<shell>', say({ en: 'the shell: bash, zsh, fish', zh: 'shell: bash, zsh, fish' }))
+    // The scripts give the words that have been typed, after "--".
+    .allowExcessArguments()
+    .addOption(languageOption(say))
+    .action(async (shell: string, _: unknown, { args }: Command) =>
+      finish((await import('./completion-command.js')).runCompletion(shell, args.slice(1), program, language)),
+    );
+}
