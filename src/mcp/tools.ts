@@ -18,7 +18,7 @@ import { diagnoseNode } from '../sources/node/diagnose-node.js';
 import { type Answer, defineTool, type Tool } from './tool.js';
 
 /** What the user chose when starting the server. No tool takes a kubeconfig, which can name programs to run, or an address. */
-export type Settings = Omit<SiteOptions, 'onProgress'> & { lang: Language };
+export type Settings = Omit<SiteOptions, 'onProgress' | 'logs'> & { lang: Language };
 
 const lang = z.enum(LANGUAGES).optional().describe('The language of the answer');
 const distro = z.enum(DISTROS).optional().describe('By default inferred');
