@@ -21,22 +21,27 @@ const VERBATIM = [
   'confidence',
   'distro',
   'distros',
+  'stage',
   'use',
   'validity',
 ];
 
-function pseudonymsOf({ findings, sources, unexplained, node }: Report, names: readonly string[]): Pseudonyms {
+function pseudonymsOf(
+  { findings, sources, unexplained, node, machines = [] }: Report,
+  names: readonly string[],
+): Pseudonyms {
   const pseudonyms = new Pseudonyms();
-  const machines = [
+  const hosts = [
     ...names,
     node?.name,
+    ...machines.map(({ host }) => host),
     ...sources.map((source) => source.node),
     ...findings.flatMap(({ facts, subjects }) => [
       facts.node,
       ...subjects.map(({ kind, name }) => (kind === 'Node' ? name : undefined)),
     ]),
   ];
-  for (const name of machines) if (name) pseudonyms.add(name);
+  for (const name of hosts) if (name) pseudonyms.add(name);
   for (const { text, context } of findings.flatMap(({ evidence }): EvidenceInContext[] => evidence))
     pseudonyms.learn([...(context?.before ?? []), text, ...(context?.after ?? [])].join('\n'));
   for (const { text } of unexplained) pseudonyms.learn(text);

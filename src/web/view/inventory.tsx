@@ -3,6 +3,7 @@ import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { CertificateRow } from '../../diagnosis/node-read.js';
 import type { Report } from '../../diagnosis/report.js';
 import { FLEET_WORDS, fleetRows } from '../../report/fleet.js';
+import { machineTable } from '../../report/machine-section.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from '../../report/node-section.js';
 import { mainSources, readSummary, spanOf } from '../../report/outline.js';
 import { Table } from './parts.js';
@@ -35,6 +36,21 @@ export function NodeSection({ report: { node, language } }: Pick<Props, 'report'
           <Table head={NODE_WORDS[language].columns} rows={rows} tones={node.certificates.map(certificateTone)} />
         </>
       )}
+    </section>
+  );
+}
+
+export function MachineSection({ report: { machines, language } }: Pick<Props, 'report'>): JSX.Element | null {
+  if (!machines) return null;
+  const { title, rows, notes } = machineTable(machines, language);
+  const tones = machines.map(({ awaited }) => (awaited ? 'symptom' : undefined));
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      <Table head={rows[0] ?? []} rows={rows.slice(1)} tones={tones} />
+      {notes.map((note) => (
+        <p class="note">{note}</p>
+      ))}
     </section>
   );
 }

@@ -6,7 +6,7 @@ import { clusterNotes, headline, problemsOf, titleWithPlace } from '../../report
 import { MORE_EVIDENCE } from '../../report/words.js';
 import type { Telling } from './advice.js';
 import { CauseGraph } from './graph.js';
-import { FleetTable, Leftovers, NodeSection } from './inventory.js';
+import { FleetTable, Leftovers, MachineSection, NodeSection } from './inventory.js';
 import { anchorOf, Command } from './parts.js';
 import { ProblemCard, Verdict } from './problem-card.js';
 import { Timeline } from './timeline.js';
@@ -77,6 +77,7 @@ export function ReportView({
           ruleLink={ruleLink}
         />
       ))}
+      <MachineSection report={report} />
       <NodeSection report={report} />
       <Leftovers report={report} words={words} />
     </div>
