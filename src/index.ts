@@ -1,10 +1,12 @@
 import { builtInRules } from './diagnosis/built-in.js';
 import { type Explanation, explainRule, type RuleSummary, summarise } from './diagnosis/explain.js';
+import type { FleetReport } from './diagnosis/fleet-report.js';
 import type { Report } from './diagnosis/report.js';
 import type { Distro } from './evidence/distro.js';
 import { parseRuleFile } from './rules/parse-rules.js';
 import type { Language, Recogniser } from './rules/rule.js';
 import type { ClusterOptions } from './sources/cluster/diagnose-cluster.js';
+import type { FleetOptions } from './sources/fleet/diagnose-fleet.js';
 import type { NodeOptions } from './sources/node/diagnose-node.js';
 
 export { diagnoseText, type TextOptions } from './diagnosis/diagnose-text.js';
@@ -29,7 +31,7 @@ export { renderTerminal, type TerminalOptions } from './report/terminal.js';
 export type { Confidence, Kind, Language, Recogniser } from './rules/rule.js';
 export { type DiagnoseOptions, diagnose, type Input, type Progress } from './sources/diagnose.js';
 export { VERSION as version } from './version.generated.js';
-export type { ClusterOptions, NodeOptions };
+export type { ClusterOptions, FleetOptions, FleetReport, NodeOptions };
 
 export interface RuleOptions {
   lang?: Language | undefined;
@@ -48,6 +50,11 @@ export async function diagnoseCluster(options: ClusterOptions = {}): Promise<Rep
 /** Diagnoses this node, and its cluster where a kubeconfig works. It only reads. A machine that is no node is an `InputError`. */
 export async function diagnoseNode(options: NodeOptions = {}): Promise<Report> {
   return (await import('./sources/node/diagnose-node.js')).diagnoseNode(options);
+}
+
+/** Diagnoses every cluster of a Rancher server, or every context. It only reads. A cluster that does not answer is a finding. */
+export async function diagnoseFleet(options: FleetOptions = {}): Promise<FleetReport> {
+  return (await import('./sources/fleet/diagnose-fleet.js')).diagnoseFleet(options);
 }
 
 /** Every diagnosis, by id. */
