@@ -22,7 +22,7 @@ const CLIENT_REFUSED = /ALERT_(?:BAD_CERTIFICATE|UNKNOWN_CA|CERTIFICATE_(?:REQUI
 export const hostPortOf = (url: string): string => url.split('/')[2] ?? url;
 
 /** In Go's order: dates, name, issuer. OpenSSL reports only the last fault that it met. */
-function certificateError({ served, name, failure: { code } }: ServerProbe, clock: number): string | undefined {
+export function certificateError({ served, name, failure: { code } }: ServerProbe, clock: number): string | undefined {
   const dates = 'certificate has expired or is not yet valid';
   if (served && /CERT|UNABLE_TO/.test(code) && !CLIENT_REFUSED.test(code)) {
     const [validity, lead] = [validityOf(served, clock), `${dates}: current time ${formatTime(clock)}`];
