@@ -76,3 +76,21 @@ test('a journal beside the objects puts the cause first', async () => {
   expect(cause.id).toBe('provisioning/installer-image-unavailable');
   expect(symptom).toMatchObject({ id: 'provisioning/plan-failed', causedBy: [cause.key] });
 });
+
+test.each([
+  [
+    'rancher/cleanup-running',
+    { apiVersion: 'batch/v1', kind: 'Job', metadata: { namespace: 'default', name: 'cattle-cleanup-x1' } },
+  ],
+  [
+    'rancher/impersonation-failed',
+    {
+      apiVersion: 'v1',
+      kind: 'ResourceQuota',
+      metadata: { namespace: 'cattle-impersonation-system', name: 'few' },
+      status: { hard: { secrets: '2' }, used: { secrets: '2' } },
+    },
+  ],
+])('what an earlier Rancher left gives %s', (id, object) => {
+  expect(JSON.parse(run([object], '-o', 'json')).findings.map((one) => one.id)).toContain(id);
+});

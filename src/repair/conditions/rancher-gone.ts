@@ -1,4 +1,5 @@
-import { conditionOf, type KubeObject } from '../../evidence/object-types.js';
+import { isCleaningUp } from '../../evidence/checks/rancher-leftovers.js';
+import type { KubeObject } from '../../evidence/object-types.js';
 import { present, type State } from '../../evidence/state.js';
 import { labelOf, readLists, refOf } from '../objects.js';
 import type { Refusal } from '../plan.js';
@@ -31,11 +32,6 @@ const MANAGEMENT_SIGNS: [kind: string, namespace: string | undefined, name: stri
   ['Namespace', undefined, 'cattle-global-data'],
   ['APIService', undefined, 'v1.ext.cattle.io'],
 ];
-
-const isCleaningUp = (job: KubeObject): boolean =>
-  job.metadata.namespace === 'default' &&
-  job.metadata.name.startsWith('cattle-cleanup-') &&
-  !['Complete', 'Failed'].some((type) => conditionOf(job, type)?.status === 'True');
 
 const isAgent = ({ metadata: { namespace, name } }: KubeObject): boolean =>
   namespace === CATTLE_SYSTEM && name.startsWith(AGENT);

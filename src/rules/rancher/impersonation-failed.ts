@@ -1,3 +1,4 @@
+import { fullImpersonationQuotas } from '../../evidence/checks/rancher-leftovers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -22,7 +23,11 @@ export default defineRule({
     },
   ],
   details: ['impersonation for user {user}', 'service account cattle-impersonation-{user}'],
-  causes: { cluster: ['api/namespace-terminating', 'rancher/webhook-unavailable', 'api/quota-exceeded'] },
+  causes: {
+    cluster: ['api/namespace-terminating', 'rancher/webhook-unavailable', 'api/quota-exceeded', 'api/rbac-forbidden'],
+  },
+  observes: ['quota'],
+  inspect: fullImpersonationQuotas,
   title: {
     en: "Rancher cannot set up a user's impersonation account in the downstream cluster",
     zh: 'Rancher 无法在下游集群中创建用户的 impersonation 账号',
@@ -31,6 +36,11 @@ export default defineRule({
     {
       en: "Rancher acts for each user[[, here {user},]] through a ServiceAccount and token Secret in the downstream namespace cattle-impersonation-system. It cannot create them, so that user's requests fail, and so may deploying the agent.",
       zh: 'Rancher 依靠下游集群 cattle-impersonation-system 命名空间中的 ServiceAccount 和 token Secret，代表每个用户[[（这里是 {user}）]]发起请求。现在它们创建不出来，该用户的请求都会失败，agent 也可能部署不上。',
+    },
+    {
+      en: 'The ResourceQuota {quota|there} is used up, so no further account or token fits. Raise or remove it.',
+      zh: '该命名空间的 ResourceQuota[[ {quota} ]]已用满，无法再创建账号或 token。请调高或删除它。',
+      when: 'quota',
     },
     {
       en: 'After a cluster was removed and imported again, that namespace is usually stuck in Terminating. Rancher checks only that it exists, and some versions drop the real error from this message.',
