@@ -43,7 +43,8 @@ async function ask({ leaf = serving, pong = 'pong', env = {} }) {
 
 test.each([
   ['certificate', undefined, {}],
-  ['ping', 'rancher/agent-cannot-reach-server', { pong: 'welcome' }],
+  // No agent could reach a loopback address either.
+  ['ping', 'rancher/server-url-invalid', { pong: 'welcome' }],
   ['ca', 'rancher/agent-ca-checksum-mismatch', { env: { CATTLE_CA_CHECKSUM: 'ab12' } }],
   ['ca', 'rancher/agent-ca-missing', { env: { STRICT_VERIFY: 'true' } }],
   ['certificate', 'tls/unknown-authority', { env: { STRICT_VERIFY: 'false' } }],

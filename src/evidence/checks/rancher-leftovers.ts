@@ -21,7 +21,7 @@ export function* fullImpersonationQuotas(state: State): Generator<Sign> {
       : []) {
       const [used, hard] = [quota.status?.used?.[resource], quota.status?.hard?.[resource]];
       if (Number(used) >= Number(hard))
-        yield signOn(quota, state, `${name}: ${resource}: ${used}/${hard}`, {
+        yield signOn(quota as KubeObject, state, `${name}: ${resource}: ${used}/${hard}`, {
           facts: { quota: name },
           confidence: 'likely',
         });
