@@ -98,6 +98,23 @@ test('archives, encodings, objects, certificates and damage read as on the comma
   expect(trouble).toEqual([]);
 });
 
+test('a folder that is dropped reads as on the command line', async () => {
+  const files = {
+    'b/kubelet.log': PASTE,
+    'b.log': fixture('posts/import-refused.txt'),
+    'a.zip': zip({ 'c.log': fixture('posts/cluster-updating.txt') }),
+  };
+  const folder = folderWith(under('logs', files));
+  const { page, trouble } = await open();
+  await expect.poll(() => page.evaluate('Boolean(window.ondrop)')).toBe(true);
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, 'logs')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await devtools.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+  expect((await expectSame(page, folder, ['logs'])).sources).toHaveLength(3);
+  expect(trouble).toEqual([]);
+});
+
 test('a 200 MB bundle shows progress, can be cancelled, and gives the findings of the command line', async () => {
   const healthy = fixture('healthy-start/kube-apiserver.log');
   const log = (fault) => healthy.repeat(Math.ceil(50e6 / healthy.length)) + fault;

@@ -22,12 +22,25 @@ async function filesUnder(entry: FileSystemEntry): Promise<Given[]> {
   }
 }
 
+type Handle = FileSystemFileHandle | { kind: 'directory'; name: string; values(): AsyncIterable<Handle> };
+
+async function filesOfHandle(handle: Handle, folder = ''): Promise<Given[]> {
+  const name = folder + handle.name;
+  if (handle.kind === 'file') return [{ name, blob: await handle.getFile() }];
+  const found: Given[][] = [];
+  for await (const inner of handle.values()) found.push(await filesOfHandle(inner, `${name}/`));
+  return found.flat();
+}
+
 /** The files that were dropped, and all that are in the folders that were. It rejects if a folder cannot be listed. */
 export async function droppedFiles({ items }: DataTransfer): Promise<Given[]> {
   const found = [...items].map((item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return entry?.isDirectory ? filesUnder(entry) : chosenFiles(file ? [file] : []);
+    if (!entry?.isDirectory) return chosenFiles(file ? [file] : []);
+    // For a page from file://, Chromium lists a folder only by its own kind of handle, which must be asked for at once.
+    const handle = (item as { getAsFileSystemHandle?: () => Promise<Handle> }).getAsFileSystemHandle?.();
+    return filesUnder(entry).catch(async (error) => (handle ? filesOfHandle(await handle) : Promise.reject(error)));
   });
   return inOrder((await Promise.all(found)).flat());
 }

@@ -10,7 +10,7 @@ export interface GraphNode {
   causes: GraphNode[];
 }
 
-export interface Box {
+interface Box {
   node: GraphNode;
   lines: string[];
   x: number;

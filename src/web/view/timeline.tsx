@@ -65,7 +65,7 @@ export function Timeline({ findings, words }: { findings: readonly Finding[]; wo
         ))}
       </ol>
       <p class="axis note">
-        <span>{readable(earliest.first)}</span> <span>{readable(latest.last)}</span>
+        <span>{readable(earliest.first)}</span> <span>{latest.to > earliest.from && readable(latest.last)}</span>
       </p>
       <p class="note">
         {words.timelineNote} {timed.length > rows.length && words.later(timed.length - rows.length)}{' '}
