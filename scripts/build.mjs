@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { executable, library, quick, whole, wholeEntry } from './bundles.mjs';
+import { APART, executable, library, quick, whole, wholeEntry } from './bundles.mjs';
 import { inAscii, packCatalogue } from './catalogue.mjs';
 import { generate } from './generate.mjs';
 import { pageText } from './page.mjs';
@@ -21,7 +21,9 @@ const [page, schema] = await Promise.all([
   build({ ...quick, ...asFunction, entryPoints: ['src/cli/main.ts'], outfile: 'dist/quick.js' }),
   build({ ...quick, entryPoints: ['src/sources/worker.ts'], outfile: 'dist/worker.cjs' }),
   build({ ...whole, stdin: wholeEntry(), outfile: 'dist/whole.cjs' }),
-  build({ ...executable, entryPoints: ['src/cli/rich-formats.ts'], outfile: 'dist/formats.cjs' }),
+  ...Object.entries(APART).map(([entry, file]) =>
+    build({ ...executable, entryPoints: [entry], outfile: `dist/${file}` }),
+  ),
   build({ ...library, format: 'esm', entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
 ]);
 writeFileSync('dist/quick.js', inAscii(readFileSync('dist/quick.js', 'utf8')));

@@ -1,7 +1,7 @@
 // How esbuild bundles the command. A paste is answered by the quick bundle, which holds only what a paste needs;
 // every other command, and all that is done with objects and certificates, come from the whole one.
 import { readdirSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { rulesDir } from './catalogue.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -71,13 +71,21 @@ export const executable = {
   },
 };
 
-const formatsApart = {
-  name: 'formats-apart',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/rich-formats\.js$/ }, () => ({ path: './formats.cjs', external: true })),
+/** Large libraries that one command or flag needs. Each is a file of its own, which nothing else has to parse. */
+export const APART = { 'src/cli/rich-formats.ts': 'formats.cjs', 'src/mcp/stdio-server.ts': 'mcp.cjs' };
+
+const keptApart = {
+  name: 'kept-apart',
+  setup(bundler) {
+    for (const [source, file] of Object.entries(APART))
+      bundler.onResolve({ filter: new RegExp(`/${basename(source, '.ts')}\\.js$`) }, () => ({
+        path: `./${file}`,
+        external: true,
+      }));
+  },
 };
 
-export const whole = { ...executable, plugins: [...executable.plugins, formatsApart] };
+export const whole = { ...executable, plugins: [...executable.plugins, keptApart] };
 export const quick = { ...whole, minifyIdentifiers: true, plugins: [...whole.plugins, quickOnly] };
 
 export function wholeEntry() {

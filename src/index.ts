@@ -11,6 +11,7 @@ import type { NodeOptions } from './sources/node/diagnose-node.js';
 
 export { diagnoseText, type TextOptions } from './diagnosis/diagnose-text.js';
 export type { Explanation, RuleSummary } from './diagnosis/explain.js';
+export type { MachineRow } from './diagnosis/machine-rows.js';
 export type { CertificateRow, NodeRead } from './diagnosis/node-read.js';
 export {
   type ClusterRead,

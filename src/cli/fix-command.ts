@@ -1,10 +1,10 @@
 import { builtInRules } from '../diagnosis/built-in.js';
+import { ruleNamed } from '../diagnosis/rule-named.js';
 import { InputError } from '../evidence/input-error.js';
 import { parseDuration } from '../evidence/time.js';
 import { applyFix, previewFix } from '../repair/fix.js';
 import { attend, checkFormat, type RepairFlags } from './operator.js';
 import { loadOwnRules } from './own-rules.js';
-import { unknownId } from './reporting.js';
 
 export interface FixFlags extends RepairFlags {
   all?: boolean;
@@ -31,9 +31,8 @@ async function checkTarget(target: string | undefined, { all, yes, rules }: FixF
       en: '--yes needs a finding or --all. Run "kubevet fix" to see what can be repaired.',
       zh: '使用 --yes 时必须指定诊断或 --all。可先运行 kubevet fix 查看能修复哪些问题。',
     });
-  const { ids } = builtInRules(await loadOwnRules(rules));
-  const id = target?.split(':')[0];
-  if (id !== undefined && !ids.includes(id)) throw unknownId(id, ids);
+  const known = builtInRules(await loadOwnRules(rules));
+  if (target !== undefined) ruleNamed(target, known);
 }
 
 export async function runFix(target: string | undefined, flags: FixFlags): Promise<number> {

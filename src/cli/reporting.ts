@@ -3,22 +3,13 @@ import type { Preferences } from '../diagnosis/conclude.js';
 import { reaches } from '../diagnosis/fail-on.js';
 import { matchesGlob, parseIgnore } from '../diagnosis/ignore.js';
 import type { Report } from '../diagnosis/report.js';
-import { InputError } from '../evidence/input-error.js';
-import { didYouMean } from '../evidence/nearest.js';
+import { unknownId } from '../diagnosis/rule-named.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
 import type { Recogniser } from '../rules/rule.js';
 import { print, screenOptions } from './console.js';
 import type { ReportFlags } from './options.js';
 import { loadOwnRules } from './own-rules.js';
-
-export function unknownId(id: string, ids: readonly string[]): InputError {
-  const hint = didYouMean(id, ids);
-  return new InputError({
-    en: `There is no diagnosis "${id}".${hint.en} "kubevet rules" lists them all.`,
-    zh: `没有名为“${id}”的诊断。${hint.zh}可用 kubevet rules 查看全部。`,
-  });
-}
 
 /** What the flags ask of a diagnosis. A mistyped `--ignore` is an error, or it would silently hide nothing. */
 export async function preferencesOf(flags: ReportFlags): Promise<Preferences & { rules: Recogniser[] }> {

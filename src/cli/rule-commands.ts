@@ -1,23 +1,16 @@
 import { builtInRules } from '../diagnosis/built-in.js';
 import { explainRule, summarise } from '../diagnosis/explain.js';
+import { ruleNamed } from '../diagnosis/rule-named.js';
 import { renderExplanationMarkdown, renderRuleTable } from '../report/markdown.js';
 import { renderExplanation, renderRuleList } from '../report/terminal-rules.js';
 import { print, screenOptions } from './console.js';
 import type { CommonFlags } from './options.js';
 import { loadOwnRules } from './own-rules.js';
-import { asJson, unknownId } from './reporting.js';
+import { asJson } from './reporting.js';
 
-/** `key` is an id, or a finding's key, which begins with one. */
 export async function runExplain(key: string, { output, lang, distro, rules: paths }: CommonFlags): Promise<number> {
   const rules = builtInRules(await loadOwnRules(paths));
-  const id = key.split(':')[0] as string;
-  const rule = rules.rule(id);
-  if (!rule)
-    throw unknownId(
-      id,
-      rules.allRules().map((one) => one.id),
-    );
-  const explanation = explainRule(rule, rules, lang, distro);
+  const explanation = explainRule(ruleNamed(key, rules), rules, lang, distro);
   if (output === 'json') print(asJson(explanation));
   else
     print(
