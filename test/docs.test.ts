@@ -17,7 +17,9 @@ test.each(['README.md', 'README.zh.md'])('%s shows what its command really print
 });
 
 test('every link between pages leads to a file', () => {
-  const pages = ['README.md', 'README.zh.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+  const pages = ['README.md', 'README.zh.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((page) =>
+    page.endsWith('.md'),
+  );
   const targets = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
   );

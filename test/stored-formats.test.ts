@@ -1,6 +1,8 @@
 // What users stored must open in every later version. The samples in fixtures/formats are frozen: add, never edit.
 import { describe, expect, test } from 'vitest';
 import { diagnoseText, hasFault, parseRules, renderMarkdown, renderTerminal } from '../src/index.js';
+import { History } from '../src/repair/journal.js';
+import { kindOf } from '../src/repair/steps/index.js';
 import { folderWith, kubevet } from './support/command.js';
 import { fixture, gist } from './support/reports.js';
 
@@ -57,4 +59,19 @@ describe('a rule file of version 1', () => {
   ])('with %s changed to %s is refused by file and line', (from, to, message) => {
     expect(() => parseRules(yaml.replace(from, to), 'shop.yaml')).toThrow(message);
   });
+});
+
+test.each([
+  ['etcd', ['8e9e05c52164694d', 'Compact', '8e9e05c52164694d', '8e9e05c52164694d']],
+  ['kubelet', ['192.0.2.10, node-1', 'kubelet', 'kubelet']],
+  ['static-pod', ['scheduler.conf', 'kube-scheduler']],
+  ['approval', ['192.0.2.10, node-1']],
+  ['holder', ['default/name-killed-6']],
+])('a journal of version 1 opens whole: %s', (name, words) => {
+  const state = folderWith({ 'runs/1/journal.jsonl': fixture(`formats/journal-v1-${name}.jsonl`) });
+  const [{ plan, steps, outcome }] = new History(state).open('1').run.repairs;
+  expect(plan.steps.map((step) => kindOf(step).describe(step).text.en)).toEqual(
+    words.map((one) => expect.stringContaining(one)),
+  );
+  expect([outcome, steps.map(({ stage }) => stage)]).toEqual(['repaired', words.map(() => 'done')]);
 });
