@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { KubeObject } from '../evidence/object-types.js';
+import { slim } from '../evidence/slim.js';
+import { ConnectionError } from '../sources/cluster/api-error.js';
+import type { Resource } from '../sources/cluster/resources.js';
+
+/** Shared by all the stores of a cluster. */
+export interface Room {
+  objects: number;
+  most: number;
+}
+
+const unversioned = (object: KubeObject) => ({ ...object, metadata: { ...object.metadata, resourceVersion: '' } });
+
+function keyOf(item: unknown): string | undefined {
+  const { namespace = '', name } = (item as Partial<KubeObject> | null)?.metadata ?? {};
+  return typeof name === 'string' ? `${namespace}/${name}` : undefined;
+}
+
+/** What the checks read of the objects of one list. */
+export class ObjectStore {
+  private readonly objects = new Map<string, KubeObject>();
+
+  constructor(
+    private readonly resource: Resource,
+    private readonly room: Room,
+  ) {}
+
+  /** In the order of the server's lists, so that a report quotes the same objects as one from `kubevet cluster`. */
+  all(): KubeObject[] {
+    return [...this.objects.keys()].sort().map((key) => this.objects.get(key) as KubeObject);
+  }
+
+  /** Returns whether anything that the checks read has changed. */
+  put(item: unknown): boolean {
+    const key = keyOf(item);
+    if (!key) return false;
+    const before = this.objects.get(key);
+    if (!before && this.room.objects >= this.room.most)
+      throw new ConnectionError('E2BIG', 'there are too many objects; give one namespace at a time, with -n');
+    const { apiVersion, kind } = this.resource;
+    const { status, ...rest } = item as KubeObject;
+    // A custom resource may give its conditions any shape.
+    const isUsable = status && Array.isArray(status.conditions ?? []);
+    const object = slim({ ...rest, apiVersion, kind, ...(isUsable && { status }) });
+    this.objects.set(key, object);
+    if (!before) this.room.objects++;
+    return !before || !isDeepStrictEqual(unversioned(before), unversioned(object));
+  }
+
+  remove(item: unknown): boolean {
+    const wasThere = this.objects.delete(keyOf(item) ?? '');
+    if (wasThere) this.room.objects--;
+    return wasThere;
+  }
+
+  clear(): void {
+    this.room.objects -= this.objects.size;
+    this.objects.clear();
+  }
+}
