@@ -20,6 +20,7 @@ import {
 import { addRancherCommands } from './rancher-program.js';
 import type { SharingFlags } from './redact-command.js';
 import { addRepairCommands } from './repair-program.js';
+import { addWatchCommands } from './watch-program.js';
 import { addWebCommands } from './web-program.js';
 
 /** Declares every command but `diagnose`. */
@@ -57,6 +58,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
   addAirgapCommands(program, language, finish);
   addRancherCommands(program, language, finish);
   addWebCommands(program, language, finish);
+  addWatchCommands(program, language, finish);
 
   const collect = program
     .command('collect')
