@@ -46,14 +46,14 @@ const spread = (items, count) => Array.from({ length: count }, (_, i) => items[M
 
 /**
  * Writes a log in which one record in `every` is a fault, and a quarter of the others are warnings or errors. The faults
- * are `kinds` messages, each about one of `pods` pods. With `isUnique`, each also has an id, so that none comes twice.
+ * are `kinds` messages, each about one of `pods` pods. `tag`, if given, makes something to add to each.
  */
-export function writeLog(path, bytes, { routine, complaints, faults }, { every, kinds = 25, pods = 40, isUnique }) {
+export function writeLog(path, bytes, { routine, complaints, faults }, { every, kinds = 25, pods = 40, tag }) {
   const chosen = spread(faults, kinds);
   const random = randomNumbers(1);
   const descriptor = openSync(path, 'w');
   const at = { routine: 0, complaints: 0 };
-  const fault = () => `${chosen[random(kinds)]} pod="shop/web-${random(pods)}"${isUnique ? ` id=${random(1e9)}` : ''}`;
+  const fault = () => `${chosen[random(kinds)]} pod="shop/web-${random(pods)}"${tag?.(random) ?? ''}`;
   const next = () => {
     if (!random(every)) return fault();
     return random(4) ? routine[at.routine++ % routine.length] : complaints[at.complaints++ % complaints.length];

@@ -55,7 +55,10 @@ try {
     rows.push(
       await besideRipgrep("1 in 500, every rule's faults", { every: 500, kinds: lines.faults.length, pods: 5 }),
     );
-    rows.push(await besideRipgrep('1 in 5, no two alike', { every: 5, isUnique: true }));
+    const word = (random, radix) => (2 ** 28 + random(2 ** 31)).toString(radix);
+    const id = (random) => ` id=${word(random, 16).repeat(8)}`;
+    rows.push(await besideRipgrep('1 in 5, each with its own hex id', { every: 5, tag: id }));
+    rows.push(await besideRipgrep('1 in 5, no two alike', { every: 5, tag: (random) => ` user=u${word(random, 36)}` }));
   }
   console.table(rows);
 } finally {

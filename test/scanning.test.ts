@@ -2,8 +2,11 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { triggersOf } from '../src/diagnosis/anchors.js';
+import { builtInRules } from '../src/diagnosis/built-in.js';
 import { Filter } from '../src/diagnosis/scan/filter.js';
 import { Rarity } from '../src/diagnosis/scan/rarity.js';
+import { SERIAL } from '../src/diagnosis/scan/skimmer.js';
 import { Squeezer, squeezeLiteral } from '../src/evidence/squeeze.js';
 import { diagnose, parseRules } from '../src/index.js';
 import { folderWith } from './support/command.js';
@@ -113,6 +116,36 @@ test.each(['rejected by the broker', 'jam {_}'])("a team's pattern %j reaches th
   const log = logOf(Array(50).fill({ example: 'jam orders: rejected by the broker', header: HEADERS[0], repeats: 3 }));
   const { findings } = await findingsOf(log, { rules, workers: 2, workersAfterBytes: 0, blockBytes: 30_000 });
   expect(findings).toMatchObject([{ key: 'shop/jam', count: 150 }]);
+});
+
+test('lines that differ in serials alone are counted as when each is matched', async () => {
+  const serial = (round, length) => `${round}f3a9c1`.repeat(20).slice(0, length);
+  const rounds = [1, 2].flatMap((round) =>
+    untyped
+      .map((example) =>
+        example.replace(SERIAL, (old) => old.replace(/[\da-f]+/g, ({ length }) => serial(round, length))),
+      )
+      .map((example) => ({ example: `${example} id=${serial(round, 64)}`, header: HEADERS[0], repeats: 1 })),
+  );
+  const log = logOf(rounds);
+  const expected = await findingsOf(log, EVERY_LINE);
+  expect(await findingsOf(log, { workers: 0, fullBytes: 0 })).toEqual({ ...expected, approximate: true });
+});
+
+test("no built-in pattern spells out a serial, and a team's may", async () => {
+  const builtIn = builtInRules();
+  const spelt = builtIn.ids.map((id) => {
+    const rule = builtIn.recogniser(id);
+    return JSON.stringify([triggersOf(rule), rule.details]).toLowerCase();
+  });
+  expect(spelt.join().match(SERIAL)).toBe(null);
+  const rules = parseRules(
+    '{version: 1, rules: [{id: shop/jam, kind: cause, title: Jam, messages: [{match: "jam in account", with: ["123456789012"]}]}]}',
+  );
+  const log = logOf(
+    ['210987654321', '123456789012'].map((id) => ({ example: `jam in account ${id}`, header: HEADERS[0], repeats: 3 })),
+  );
+  expect((await findingsOf(log, { rules, fullBytes: 0 })).findings).toMatchObject([{ key: 'shop/jam', count: 3 }]);
 });
 
 test('the filter squeezes as patterns do, and finds every anchor wherever it lies', () => {

@@ -21,6 +21,8 @@ export class RuleSet {
   readonly table: AnchorTable;
   /** Some added pattern can be found only by trying it on every line. */
   readonly hasShortAnchors: boolean;
+  /** Some added pattern may spell out a long number, such as an account's. */
+  readonly mayNameSerial: boolean;
   private readonly numbers: Map<string, number>;
   private readonly loaded: (Recogniser | undefined)[];
   private readonly matchers: (Matcher[] | undefined)[];
@@ -35,6 +37,7 @@ export class RuleSet {
     this.loaded = Array(catalogue.ids.length + added.length).fill(undefined);
     this.matchers = this.loaded.map(() => undefined);
     this.hasShortAnchors = more.slots.includes(-1);
+    this.mayNameSerial = added.some((rule) => /[\da-f]{8}/i.test(JSON.stringify(triggersOf(rule))));
     const { anchors, targets, slots } = catalogue.table;
     this.table = added.length
       ? {
