@@ -110,7 +110,8 @@ test(
           (await lab.exec(['kubectl', 'get', '--raw', '/readyz'])).stderr.includes('has expired'),
         );
       },
-      expectCured: () => lab.sh('fault check expired-certificate'),
+      // The outage marks the node and its pods as not ready, and the kubelet backs off before it says otherwise.
+      expectCured: () => until(() => lab.sh('fault check expired-certificate'), { seconds: 180 }),
     });
     expect(outcomeOf(await run.fix('--all'))).toEqual([0, `${EXPIRED} repaired`]);
     await logsSay('started');

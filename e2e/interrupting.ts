@@ -3,7 +3,7 @@ import { atEachMoment, EXHAUSTIVE, interruption, range } from '../test/support/i
 import { outcomeOf, repairer } from './repairing.js';
 
 /** The time that a test of every moment may take. */
-export const SWEEP = { timeout: EXHAUSTIVE ? 3_600_000 : 300_000 };
+export const SWEEP = { timeout: EXHAUSTIVE ? 7_200_000 : 300_000 };
 
 export const succeeds = (report, label = '') =>
   expect(report.status, `${label} ${report.stdout}${report.stderr}`).toBe(0);
