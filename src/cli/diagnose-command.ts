@@ -4,7 +4,7 @@ import { didYouMean } from '../evidence/nearest.js';
 import { diagnose } from '../sources/diagnose.js';
 import { chunksOfStandardInput } from '../sources/files.js';
 import { complain, isTerminal, tell } from './console.js';
-import { EngineTuning } from './engine-tuning.js';
+import { tuneEngine } from './engine-tuning.js';
 import { GETTING_STARTED } from './help.js';
 import type { ReportFlags } from './options.js';
 import { ProgressBar } from './progress.js';
@@ -46,13 +46,13 @@ export async function runDiagnose(
   const bar = new ProgressBar();
   const inputs = names.map((name) => (name === '-' ? { name: 'stdin', bytes: chunksOfStandardInput() } : name));
   const keeper = flags.output === 'html' ? new (await import('./rich-formats.js')).ContextKeeper() : undefined;
-  const tuning = new EngineTuning();
+  const noteRead = tuneEngine();
   const report = await diagnose(inputs, {
     ...preferences,
     since: flags.since,
     onScanned: keeper?.note,
     onProgress: (progress) => {
-      tuning.noteRead(progress.bytes);
+      noteRead(progress.bytes);
       bar.update(progress);
     },
   }).finally(() => bar.clear());

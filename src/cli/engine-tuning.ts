@@ -1,31 +1,26 @@
 import { setFlagsFromString } from 'node:v8';
 
-const LONGEST_PASTE_MS = 100;
-const LARGEST_PASTE = 64 << 10;
-/** By now the worker threads have started, which they do more slowly once a flag differs from its default. */
-const LARGE_INPUT = 48 << 20;
+/** Each flag is set once this much is read, or this much time has gone into an archive that is larger than it looks. */
+const STAGES = [
+  { bytes: 64 << 10, milliseconds: 100, flag: '--opt' },
+  // By default garbage may gather to three times what is live. Threads start more slowly once a flag is not at its
+  // default, so this waits until they have.
+  { bytes: 48 << 20, milliseconds: 2000, flag: '--heap-growing-percent=30' },
+];
 
-/** Suits V8 to the size of the input, as that becomes known. Its flags are the whole process's, so only the command does this. */
-export class EngineTuning {
-  private isOptimising = false;
-  private isFrugal = false;
-
-  /** A paste is over before optimised code would be ready, and the exit would wait for the compiler. */
-  constructor() {
-    setFlagsFromString('--no-opt');
-    setTimeout(() => this.optimise(), LONGEST_PASTE_MS).unref();
-  }
-
-  noteRead(bytes: number): void {
-    if (bytes > LARGEST_PASTE) this.optimise();
-    if (bytes < LARGE_INPUT || this.isFrugal) return;
-    this.isFrugal = true;
-    // By default garbage may gather to three times what is live.
-    setFlagsFromString('--heap-growing-percent=50');
-  }
-
-  private optimise(): void {
-    if (!this.isOptimising) setFlagsFromString('--opt');
-    this.isOptimising = true;
-  }
+/**
+ * Suits V8 to the size of the input, which the function that it returns is told as it grows. V8's flags are the whole
+ * process's, so only the command does this.
+ */
+export function tuneEngine(): (bytesRead: number) => void {
+  // A paste is over before optimised code would be ready, and the exit would wait for the compiler.
+  setFlagsFromString('--no-opt');
+  const waiting = new Set(STAGES);
+  const enter = (stage: (typeof STAGES)[number]): void => {
+    if (waiting.delete(stage)) setFlagsFromString(stage.flag);
+  };
+  for (const stage of STAGES) setTimeout(enter, stage.milliseconds, stage).unref();
+  return (bytesRead) => {
+    for (const stage of waiting) if (bytesRead > stage.bytes) enter(stage);
+  };
 }
