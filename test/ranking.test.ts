@@ -36,6 +36,18 @@ describe('a complaint that is followed by silence', () => {
   test('is noise once no retry can be pending', () => expect(idsIn(denied, ...quietFor(900))).toEqual([]));
 });
 
+test.each([
+  ['cart-5d9c7b6f4-k2x8p', 1],
+  ['billing-5d9c7b6f4-k2x8p', 0],
+])('a stalled Deployment with no namespace is explained by its own pods only: %s', (pod, causes) => {
+  const findings = findingsIn(
+    'error: deployment "cart" exceeded its progress deadline',
+    `E0302 08:00:00.000001 1 a.go:3] "Error syncing pod" err="Back-off pulling image \\"cart:2\\"" pod="shop/${pod}"`,
+  );
+  expect(findings).toHaveLength(2);
+  expect(findings.find(({ id }) => id === 'workload/rollout-stalled').causedBy).toHaveLength(causes);
+});
+
 describe("the scheduler's reasons", () => {
   // The one that blocks the nodes which the pod could have used comes last.
   const REASONS = [

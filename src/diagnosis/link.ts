@@ -14,6 +14,16 @@ function nameIn(scope: Exclude<Scope, 'cluster' | 'dependency'>, { trace: { plac
   return scope === 'pod' ? (place.pod ?? place.object?.name) : place[scope];
 }
 
+/** Kubernetes shortens a long name before it adds a pod's suffix. */
+const KEPT_OF_NAME = 50;
+
+/** False only for a Deployment that a message names, beside pods that are all named for something else. */
+function mayOwnOneOf(pods: ReadonlySet<string | undefined>, { trace: { subject } }: Sighting): boolean {
+  if (subject?.kind !== 'Deployment' || pods.has(undefined)) return true;
+  const start = `${subject.name}-`.slice(0, KEPT_OF_NAME);
+  return [...pods].some((pod) => pod?.startsWith(start));
+}
+
 /** A test of whether a sighting lies within the scope of any of the cause's, as far as their names tell. */
 function reachByName(sightings: readonly Sighting[], scope: Scope): (sighting: Sighting) => boolean {
   if (scope === 'dependency' || !sightings.length) return () => false;
@@ -37,7 +47,7 @@ function reachByName(sightings: readonly Sighting[], scope: Scope): (sighting: S
     const { pod, object } = sighting.trace.place;
     if (pod && pods.has(pod)) return true;
     // Where either does not say, one stream implies one place.
-    if (!name) return streams.has(sighting.stream);
+    if (!name) return streams.has(sighting.stream) && mayOwnOneOf(pods, sighting);
     return names.has(name) || (!pod && names.has(`owner ${object?.name}`)) || streamsWithoutName.has(sighting.stream);
   };
 }
