@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,16 +11,7 @@ export default defineRule({
   ],
   details: ['{file} newer than'],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-    ],
+    cluster: DISTRO_DOWN,
   },
   title: {
     en: 'Files on this server are newer than the copies in the datastore[[ ({file})]]',

@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -28,16 +29,7 @@ export default defineRule({
     'failed to find interface with specified node ip',
   ],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-    ],
+    cluster: DISTRO_DOWN,
   },
   title: { en: 'K3s or RKE2 rejects its configuration[[: {flag}]]', zh: 'K3s 或 RKE2 的配置有误[[：{flag}]]' },
   explanation: [

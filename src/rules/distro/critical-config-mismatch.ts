@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -5,16 +6,7 @@ export default defineRule({
   kind: 'cause',
   messages: ['critical configuration value mismatch', 'critical configuration mismatched: {setting}'],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-    ],
+    cluster: DISTRO_DOWN,
   },
   title: {
     en: 'This server disagrees with the others on {setting|a cluster-wide setting}',

@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,17 +22,7 @@ export default defineRule({
     },
   ],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-      'etcd/unreachable',
-    ],
+    cluster: [...DISTRO_DOWN, 'etcd/unreachable'],
   },
   title: {
     en: "K3s's SQLite datastore is damaged[[ on {node}]]",

@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,16 +11,7 @@ export default defineRule({
     'failed to get default interface',
   ],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-    ],
+    cluster: DISTRO_DOWN,
     pod: ['workload/crash-loop'],
   },
   title: { en: '{node|The host} has no usable default route', zh: '主机[[ {node} ]]没有可用的默认路由' },

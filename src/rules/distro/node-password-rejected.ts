@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,17 +19,7 @@ export default defineRule({
   details: ['validation failed for {node}'],
   subjects: ['Node'],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-      'distro/server-unreachable',
-    ],
+    cluster: [...DISTRO_DOWN, 'distro/server-unreachable'],
   },
   title: {
     en: 'The server knows the name {node|of this node} under another password',

@@ -1,4 +1,5 @@
 import { CONNECTION_FAILURES } from '../connection-failures.js';
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,16 +26,7 @@ export default defineRule({
   ],
   details: ['https://{server:text}/cacerts', 'dial tcp {server}: <connect|i/o>'],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-    ],
+    cluster: DISTRO_DOWN,
   },
   causes: { cluster: ['network/proxy-misconfigured'] },
   title: { en: '{node|A node} cannot reach the server that it joins', zh: '节点[[ {node} ]]连不上要加入的 server' },

@@ -1,3 +1,4 @@
+import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -30,17 +31,7 @@ export default defineRule({
     { match: 'bootstrap data already found and encrypted', facts: { place: 'datastore' } },
   ],
   explains: {
-    cluster: [
-      'distro/service-failed',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/machine-waiting-for-provider-id',
-      'rancher/embedded-k3s-exited',
-      'distro/server-unreachable',
-    ],
+    cluster: [...DISTRO_DOWN, 'distro/server-unreachable'],
   },
   title: { en: "The token on {node|this node} is not the cluster's", zh: '节点[[ {node} ]]上的 token 与集群的不一致' },
   explanation: [

@@ -1,3 +1,4 @@
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,18 +11,7 @@ export default defineRule({
     '(got {remoteCluster} want {localCluster})',
   ],
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'etcd/no-quorum',
-      'etcd/peer-unreachable',
-    ],
+    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   title: { en: 'etcd members belong to different clusters', zh: 'etcd 成员不属于同一个集群' },

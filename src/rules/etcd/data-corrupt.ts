@@ -1,4 +1,5 @@
 import { etcdAlarm } from '../../evidence/host/etcd.js';
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -42,18 +43,7 @@ export default defineRule({
   ],
   subjects: ['Node'],
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'etcd/no-quorum',
-      'etcd/peer-unreachable',
-    ],
+    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   inspect: (state) => etcdAlarm(state, 'CORRUPT'),

@@ -1,3 +1,4 @@
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,18 +26,7 @@ export default defineRule({
   ],
   details: ['Found [{found:text}], expect', 'expect: {expected}'],
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'etcd/no-quorum',
-      'etcd/peer-unreachable',
-    ],
+    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   title: { en: "This etcd member does not match the cluster's member list", zh: '该 etcd 成员与集群的成员列表对不上' },

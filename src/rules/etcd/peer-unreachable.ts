@@ -1,3 +1,4 @@
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -20,18 +21,7 @@ export default defineRule({
   settles: true,
   recovery: ['peer became active'],
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'etcd/no-quorum',
-      'etcd/slow-disk',
-    ],
+    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/slow-disk'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   title: {

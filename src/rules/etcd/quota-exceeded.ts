@@ -1,4 +1,5 @@
 import { etcdAlarm, etcdStatusOf } from '../../evidence/host/etcd.js';
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -15,17 +16,7 @@ export default defineRule({
   ],
   details: ['quota-size:{quota:text},'],
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'etcd/slow-disk',
-    ],
+    cluster: [...ETCD_DOWN, 'etcd/slow-disk'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   inspect: (state) => etcdAlarm(state, 'NOSPACE'),

@@ -1,5 +1,6 @@
 import { etcdStatusOf } from '../../evidence/host/etcd.js';
 import { isApiAnswering } from '../../evidence/host/services.js';
+import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -24,17 +25,7 @@ export default defineRule({
   settles: true,
   incidental: true,
   explains: {
-    cluster: [
-      'etcd/unreachable',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'node/not-ready',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
-      'rancher/embedded-k3s-exited',
-      'workload/probe-failing',
-    ],
+    cluster: [...ETCD_DOWN, 'workload/probe-failing'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
   },
   // Any busy machine has a few delays of under a second, or a burst of them that then stops.

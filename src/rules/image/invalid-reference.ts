@@ -1,3 +1,4 @@
+import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -15,7 +16,7 @@ export default defineRule({
   ],
   details: ['default image tag {image}:'],
   explains: {
-    pod: ['image/pull-failed', 'workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: IMAGE_UNAVAILABLE,
   },
   perOwner: true,
   title: { en: 'The image name[[ {image}]] is not valid', zh: '镜像名[[ {image} ]]不合法' },

@@ -1,3 +1,4 @@
+import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -6,7 +7,7 @@ export default defineRule({
   messages: ['ErrImageNeverPull', 'is not present with pull policy of Never'],
   details: ['Container image {image} is not present'],
   explains: {
-    pod: ['image/pull-failed', 'workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: IMAGE_UNAVAILABLE,
   },
   causes: { node: ['node/disk-full'] },
   perOwner: true,

@@ -1,3 +1,4 @@
+import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -37,7 +38,7 @@ export default defineRule({
     'failed to pull images from ... image {image}: not found',
   ],
   explains: {
-    pod: ['image/pull-failed', 'workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: IMAGE_UNAVAILABLE,
   },
   perOwner: true,
   title: { en: 'The registry has no such image[[: {image}]]', zh: '镜像仓库中没有这个镜像[[：{image}]]' },

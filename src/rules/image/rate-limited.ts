@@ -1,3 +1,4 @@
+import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -15,13 +16,7 @@ export default defineRule({
   ],
   beats: ['api/throttled'],
   explains: {
-    node: [
-      'image/pull-failed',
-      'network/cni-not-initialized',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/rke-healthcheck-failed',
-    ],
+    node: REGISTRY_UNUSABLE,
     pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
   },
   title: { en: 'Image pulls are being rate limited[[ ({image})]]', zh: '镜像拉取被限流[[（{image}）]]' },

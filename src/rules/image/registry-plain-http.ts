@@ -1,3 +1,4 @@
+import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -20,13 +21,7 @@ export default defineRule({
   ],
   beats: ['tls/protocol-mismatch'],
   explains: {
-    node: [
-      'image/pull-failed',
-      'network/cni-not-initialized',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/rke-healthcheck-failed',
-    ],
+    node: REGISTRY_UNUSABLE,
     pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
   },
   title: {

@@ -1,4 +1,5 @@
 import { CONNECTION_FAILURES } from '../connection-failures.js';
+import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -53,13 +54,7 @@ export default defineRule({
     'network/pod-unreachable',
   ],
   explains: {
-    node: [
-      'image/pull-failed',
-      'network/cni-not-initialized',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/rke-healthcheck-failed',
-    ],
+    node: REGISTRY_UNUSABLE,
     pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
   },
   title: { en: 'The node cannot reach the registry[[ {registry}]]', zh: '节点连不上镜像仓库[[ {registry}]]' },

@@ -1,3 +1,4 @@
+import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -19,13 +20,7 @@ export default defineRule({
   ],
   beats: ['tls/unknown-authority', 'tls/name-mismatch', 'tls/legacy-common-name', 'tls/certificate-expired'],
   explains: {
-    node: [
-      'image/pull-failed',
-      'network/cni-not-initialized',
-      'provisioning/probes-pending',
-      'provisioning/plan-failed',
-      'provisioning/rke-healthcheck-failed',
-    ],
+    node: REGISTRY_UNUSABLE,
     pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
   },
   title: {

@@ -1,3 +1,4 @@
+import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -39,7 +40,7 @@ export default defineRule({
   ],
   beats: ['api/unauthorized', 'api/rbac-forbidden'],
   explains: {
-    pod: ['image/pull-failed', 'workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: IMAGE_UNAVAILABLE,
   },
   title: { en: 'The registry refuses access to {image|an image}', zh: '镜像仓库拒绝访问镜像[[ {image}]]' },
   explanation: [

@@ -1,3 +1,4 @@
+import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS } from './pull-failed.js';
 
@@ -28,13 +29,7 @@ export default defineRule({
   details: IMAGE_DETAILS,
   beats: ['workload/command-not-found'],
   explains: {
-    pod: [
-      'image/pull-failed',
-      'workload/rollout-stalled',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/crash-loop',
-    ],
+    pod: [...IMAGE_UNAVAILABLE, 'workload/crash-loop'],
     node: ['runtime/sandbox-create-failed'],
   },
   perOwner: true,

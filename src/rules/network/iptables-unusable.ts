@@ -1,3 +1,4 @@
+import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -40,14 +41,7 @@ export default defineRule({
   beats: ['node/required-tool-missing', 'workload/command-not-found'],
   explains: {
     node: [
-      'runtime/sandbox-create-failed',
-      'network/cni-not-initialized',
-      'network/flannel-subnet-missing',
-      'network/calico-node-not-running',
-      'network/cni-agent-unreachable',
-      'network/pod-unreachable',
-      'node/not-ready',
-      'provisioning/probes-pending',
+      ...POD_NETWORK_DOWN,
       'network/ip-range-exhausted',
       'network/service-ip-unreachable',
       'dns/cluster-dns-unreachable',
@@ -55,12 +49,7 @@ export default defineRule({
       'rancher/embedded-k3s-exited',
       'runtime/socket-unreachable',
     ],
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/rollout-stalled',
-    ],
+    pod: POD_CUT_OFF,
   },
   title: {
     en: 'iptables does not work on the node[[ {node}]][[: {extension} is missing]]',

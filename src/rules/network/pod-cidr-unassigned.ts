@@ -1,3 +1,4 @@
+import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -15,22 +16,8 @@ export default defineRule({
   settles: true,
   subjects: ['Node'],
   explains: {
-    node: [
-      'runtime/sandbox-create-failed',
-      'network/cni-not-initialized',
-      'network/flannel-subnet-missing',
-      'network/calico-node-not-running',
-      'network/cni-agent-unreachable',
-      'network/pod-unreachable',
-      'node/not-ready',
-      'provisioning/probes-pending',
-    ],
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/rollout-stalled',
-    ],
+    node: POD_NETWORK_DOWN,
+    pod: POD_CUT_OFF,
   },
   title: { en: '{node|A node} has no pod CIDR', zh: '节点[[ {node} ]]没有分配到 Pod 网段' },
   explanation: [

@@ -1,3 +1,4 @@
+import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,25 +26,8 @@ export default defineRule({
   details: ['dial tcp {address}:443', 'https://{address}:443'],
   settles: true,
   explains: {
-    node: [
-      'runtime/sandbox-create-failed',
-      'network/cni-not-initialized',
-      'network/flannel-subnet-missing',
-      'network/calico-node-not-running',
-      'network/cni-agent-unreachable',
-      'network/pod-unreachable',
-      'node/not-ready',
-      'provisioning/probes-pending',
-      'api/server-unreachable',
-      'api/leader-election-lost',
-      'dns/coredns-not-ready',
-    ],
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/rollout-stalled',
-    ],
+    node: [...POD_NETWORK_DOWN, 'api/server-unreachable', 'api/leader-election-lost', 'dns/coredns-not-ready'],
+    pod: POD_CUT_OFF,
     cluster: ['dns/cluster-dns-unreachable', 'rancher/cluster-agent-disconnected'],
   },
   causes: {

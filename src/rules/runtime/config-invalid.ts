@@ -1,4 +1,5 @@
 import { unparsableRuntimeConfig } from '../../evidence/host/services.js';
+import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -23,19 +24,7 @@ export default defineRule({
   ],
   details: ['TOML<:| from> {file}:', 'Docker daemon with file {file}:'],
   explains: {
-    node: [
-      'runtime/socket-unreachable',
-      'runtime/cri-unavailable',
-      'distro/containerd-exited',
-      'rancher/embedded-k3s-exited',
-      'node/kubelet-not-running',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'runtime/sandbox-create-failed',
-    ],
+    node: [...RUNTIME_DOWN, 'runtime/sandbox-create-failed'],
   },
   inspect: unparsableRuntimeConfig,
   title: {

@@ -1,3 +1,4 @@
+import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,20 +22,7 @@ export default defineRule({
   ],
   details: ['{path} does not support d_type'],
   explains: {
-    node: [
-      'runtime/socket-unreachable',
-      'runtime/cri-unavailable',
-      'distro/containerd-exited',
-      'rancher/embedded-k3s-exited',
-      'node/kubelet-not-running',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'distro/service-failed',
-      'provisioning/probes-pending',
-      'runtime/sandbox-create-failed',
-      'image/pull-failed',
-    ],
+    node: [...RUNTIME_DOWN, 'runtime/sandbox-create-failed', 'image/pull-failed'],
   },
   title: {
     en: "overlayfs cannot be used on the runtime's data directory[[ {path}]]",

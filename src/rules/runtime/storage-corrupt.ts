@@ -1,3 +1,4 @@
+import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -34,16 +35,7 @@ export default defineRule({
   details: ['failed to <pull and unpack|unpack> image {image}:'],
   explains: {
     node: [
-      'runtime/socket-unreachable',
-      'runtime/cri-unavailable',
-      'distro/containerd-exited',
-      'rancher/embedded-k3s-exited',
-      'node/kubelet-not-running',
-      'node/not-ready',
-      'node/not-registered',
-      'api/server-unreachable',
-      'distro/service-failed',
-      'provisioning/probes-pending',
+      ...RUNTIME_DOWN,
       'runtime/sandbox-create-failed',
       'image/pull-failed',
       'runtime/sandbox-not-found',

@@ -1,3 +1,4 @@
+import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -29,17 +30,7 @@ export default defineRule({
     'https://{server}: <x509|tls>',
   ],
   explains: {
-    cluster: [
-      'api/server-unreachable',
-      'node/not-ready',
-      'node/not-registered',
-      'rancher/cluster-agent-disconnected',
-      'etcd/unreachable',
-      'api/webhook-unavailable',
-      'api/aggregated-api-unavailable',
-      'etcd/peer-unreachable',
-      'rancher/fleet-agent-not-registered',
-    ],
+    cluster: [...HANDSHAKES_FAIL, 'rancher/fleet-agent-not-registered'],
     node: ['distro/server-unreachable', 'distro/service-failed'],
     pod: ['image/pull-failed', 'workload/crash-loop'],
   },

@@ -1,3 +1,4 @@
+import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -27,16 +28,7 @@ export default defineRule({
   ],
   details: ['<https|http>://{server:text}/ ... <server gave|tls:|malformed>', 'https://{server}: <http:|tls:>'],
   explains: {
-    cluster: [
-      'api/server-unreachable',
-      'node/not-ready',
-      'node/not-registered',
-      'rancher/cluster-agent-disconnected',
-      'etcd/unreachable',
-      'api/webhook-unavailable',
-      'api/aggregated-api-unavailable',
-      'etcd/peer-unreachable',
-    ],
+    cluster: HANDSHAKES_FAIL,
     pod: ['workload/probe-failing', 'workload/crash-loop'],
   },
   title: {

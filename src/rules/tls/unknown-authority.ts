@@ -1,3 +1,4 @@
+import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -43,14 +44,7 @@ export default defineRule({
   ],
   explains: {
     cluster: [
-      'api/server-unreachable',
-      'node/not-ready',
-      'node/not-registered',
-      'rancher/cluster-agent-disconnected',
-      'etcd/unreachable',
-      'api/webhook-unavailable',
-      'api/aggregated-api-unavailable',
-      'etcd/peer-unreachable',
+      ...HANDSHAKES_FAIL,
       'rancher/fleet-agent-not-registered',
       'provisioning/agent-not-checked-in',
       'provisioning/probes-pending',
