@@ -1,23 +1,12 @@
 // sudo node bench/cluster.mjs [PODS...]: kubevet cluster beside kubectl get of the same kinds, on the lab's API server.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { parseAllDocuments } from 'yaml';
+import { isInLab, rerunInLab, stopControllers } from './lab.mjs';
 import { KUBEVET, reportAndMemory, sideBySide } from './measure.mjs';
 
 const RUNS = 5;
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 5000, 10_000];
-
-function inLab() {
-  const env = { ...process.env, LAB_DIR: mkdtempSync(join(tmpdir(), 'kubevet-bench-')) };
-  const lab = (...args) => spawnSync('e2e/lab/lab', args, { env, stdio: 'inherit' }).status;
-  // An interrupt ends the child, and the lab is still taken down.
-  process.on('SIGINT', () => {});
-  process.exitCode =
-    lab('install') || lab('up', '--no-node') || lab('exec', process.execPath, ...process.argv.slice(1));
-  lab('down');
-}
 
 /** What the shipped role may list and this server has, and Secrets. */
 function kindsRead() {
@@ -31,8 +20,7 @@ function kindsRead() {
 
 async function measure() {
   const { FAILING_EVERY, grow, REPLICAS } = await import('./cluster-objects.mjs');
-  // It would mark the nodes, which have no kubelets, as lost.
-  execFileSync('systemctl', ['stop', 'kube-controller-manager']);
+  stopControllers();
   const commands = [
     [process.execPath, KUBEVET, 'cluster'],
     ['kubectl', 'get', kindsRead().join(), '-A', '-o', 'json'],
@@ -58,5 +46,5 @@ async function measure() {
   console.table(rows);
 }
 
-if (existsSync('/run/units/kube-apiserver')) await measure();
-else inLab();
+if (isInLab) await measure();
+else rerunInLab();

@@ -1,10 +1,8 @@
 // sudo node bench/fleet.mjs [RUNS]: kubevet fleet on 100 clusters of which 5 hang, beside the other 95 alone.
 // Each cluster is the lab's API server with 200 pods, whose answers a stand-in for Rancher repeats from memory.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { reportAndMemory } from './measure.mjs';
+import { isInLab, rerunInLab, stopControllers } from './lab.mjs';
+import { median, reportAndMemory } from './measure.mjs';
 
 const RUNS = Number(process.argv[2] ?? 3);
 const SPREAD = [10, 30, 50, 70, 90];
@@ -38,32 +36,20 @@ async function timed({ size, hanging, at = '.' }) {
   return { seconds, megabytes };
 }
 
-if (existsSync('/run/units/kube-apiserver')) {
-  execFileSync('systemctl', ['stop', 'kube-controller-manager']);
+async function measure() {
+  stopControllers();
   await (await import('./cluster-objects.mjs')).grow(0, 200);
   const results = Object.keys(FLEETS).map(() => []);
   for (let run = 0; run < RUNS; run++)
     for (const [i, fleet] of Object.values(FLEETS).entries()) results[i].push(await timed(fleet));
-  const median = (runs, key) =>
-    Number(
-      runs
-        .map((one) => one[key])
-        .sort((a, b) => a - b)
-        [runs.length >> 1].toFixed(1),
-    );
   console.table(
     Object.keys(FLEETS).map((clusters, i) => ({
       clusters,
-      s: median(results[i], 'seconds'),
-      MB: median(results[i], 'megabytes'),
+      s: Number(median(results[i].map(({ seconds }) => seconds)).toFixed(1)),
+      MB: median(results[i].map(({ megabytes }) => megabytes)),
     })),
   );
-} else {
-  const env = { ...process.env, LAB_DIR: mkdtempSync(join(tmpdir(), 'kubevet-bench-')) };
-  const lab = (...args) => spawnSync('e2e/lab/lab', args, { env, stdio: 'inherit' }).status;
-  // An interrupt ends the child, and the lab is still taken down.
-  process.on('SIGINT', () => {});
-  process.exitCode =
-    lab('install') || lab('up', '--no-node') || lab('exec', process.execPath, ...process.argv.slice(1));
-  lab('down');
 }
+
+if (isInLab) await measure();
+else rerunInLab();

@@ -14,12 +14,14 @@ async function secondsOf([program, ...args]) {
   return (performance.now() - start) / 1000;
 }
 
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
 /** The median seconds of each command. They run in turns, so that a change in the machine's load falls on all alike. */
 export async function sideBySide(commands, runs) {
   const times = commands.map(() => []);
   for (let run = 0; run < runs; run++)
     for (const [i, command] of commands.entries()) times[i].push(await secondsOf(command));
-  return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
+  return times.map(median);
 }
 
 /** Runs kubevet once, and gives its report and its peak memory, threads included. */
