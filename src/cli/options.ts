@@ -59,6 +59,15 @@ export const languageOption = (say: (text: Reason) => string): Option =>
     { zh: 'zh', en: 'en' },
   );
 
+export const ignoreOption = (say: (text: Reason) => string): Option =>
+  new Option(
+    '--ignore <what>',
+    say({
+      en: 'hide an id, a subject (Pod/shop/web-*, Namespace/test), or ID@SUBJECT',
+      zh: '隐藏某个 ID、某个对象（Pod/shop/web-*、Namespace/test），或 ID@对象',
+    }),
+  ).argParser(repeatable);
+
 export function addSharingOptions(command: Command, language: Language): Command {
   const say = (text: Reason): string => text[language];
   return command
@@ -130,13 +139,6 @@ export function addReportOptions(command: Command, language: Language): Command 
   const say = (text: Reason): string => text[language];
   return addCommonOptions(command, language, true)
     .addOption(failOnOption(say))
-    .option(
-      '--ignore <what>',
-      say({
-        en: 'hide an id, a subject (Pod/shop/web-*, Namespace/test), or ID@SUBJECT',
-        zh: '隐藏某个 ID、某个对象（Pod/shop/web-*、Namespace/test），或 ID@对象',
-      }),
-      repeatable,
-    )
+    .addOption(ignoreOption(say))
     .option('-v, --verbose', say({ en: 'show every finding and source in full', zh: '完整显示每一项发现和来源' }));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import { addConnectOptions } from './connect-options.js';
-import { addCommonOptions, type Finish, repeatable } from './options.js';
+import { addCommonOptions, type Finish, ignoreOption } from './options.js';
 import type { WatchFlags } from './watch-command.js';
 
 export function addWatchCommands(program: Command, language: Language, finish: Finish): void {
@@ -35,14 +35,7 @@ export function addWatchCommands(program: Command, language: Language, finish: F
       '--root <folder>',
       say({ en: "with --node, the folder that stands for the node's /", zh: '配合 --node：把该目录当作节点的根目录' }),
     )
-    .option(
-      '--ignore <what>',
-      say({
-        en: 'hide an id, a subject (Pod/shop/web-*, Namespace/test), or ID@SUBJECT',
-        zh: '隐藏某个 ID、某个对象（Pod/shop/web-*、Namespace/test），或 ID@对象',
-      }),
-      repeatable,
-    )
+    .addOption(ignoreOption(say))
     .action(async (flags: WatchFlags) => finish((await import('./watch-command.js')).runWatch(flags)));
   addCommonOptions(addConnectOptions(watch, language), language);
 }
