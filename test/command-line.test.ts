@@ -62,7 +62,16 @@ test('rules lists every diagnosis, and explain describes one', () => {
   expect(kubevet(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('| kubevet') });
 });
 
+test.each(['diagnose', 'node', 'airgap plan'])('the Chinese help of %s is all Chinese, and fits 80 columns', (name) => {
+  const lines = kubevet([...name.split(' '), '--help', '--lang', 'zh']).stdout.split('\n');
+  expect(lines.filter((line) => /^[A-Z]|choices/.test(line) || widthOf(line) > 80)).toEqual([]);
+  expect(lines.join()).toContain('en, zh；默认');
+});
+
 test.each([
+  [['fix', '--frobnicate'], 'See "kubevet fix --help"'],
+  [['--frobnicate'], 'See "kubevet --help"'],
+  [['airgap', 'plan', '-o', 'html'], 'Choose from text, json.'],
   [['explian', 'x'], 'Did you mean explain?'],
   [['--ouput', 'json'], '--output'],
   [['-o', 'jsno'], 'Did you mean json?'],

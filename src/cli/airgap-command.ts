@@ -28,7 +28,7 @@ interface AirgapFlags {
   write?: string;
   force?: boolean;
   timeout?: string;
-  output?: string;
+  output?: 'text' | 'json';
   lang: Language;
 }
 
@@ -52,14 +52,6 @@ export interface CheckFlags extends AirgapFlags {
 const MISSING_STEM = 'missing';
 
 const refusal = (en: string, zh: string): InputError => new InputError({ en, zh });
-
-function wantsJson({ output = 'text' }: AirgapFlags): boolean {
-  if (/^(?:text|json)$/i.test(output)) return output.toLowerCase() === 'json';
-  throw refusal(
-    `--output cannot be "${output}". Choose from text, json.`,
-    `--output 不能是“${output}”。可选值：text、json。`,
-  );
-}
 
 function wantedBy(flags: PlanFlags): Wanted {
   if (flags.k3s && flags.cni && flags.cni !== 'flannel')
@@ -85,7 +77,7 @@ function wantedBy(flags: PlanFlags): Wanted {
 
 export async function runPlan(flags: PlanFlags): Promise<number> {
   const { lang: language, write: folder, username } = flags;
-  const isJson = wantsJson(flags);
+  const isJson = flags.output === 'json';
   const authority = flags.caFile === undefined ? undefined : readAuthority(flags.caFile);
   const use =
     flags.registry === undefined ? undefined : { address: parseRegistry(flags.registry), username, authority };
@@ -135,7 +127,7 @@ function loginOf({ username: typed, passwordStdin, images }: CheckFlags): Login 
 
 export async function runCheck(flags: CheckFlags): Promise<number> {
   const { lang: language, write: folder } = flags;
-  const isJson = wantsJson(flags);
+  const isJson = flags.output === 'json';
   if (!flags.registry || !flags.images)
     throw refusal(
       'Give a registry and a list, as in: kubevet airgap check --registry registry.example.com --images rancher-images.txt',

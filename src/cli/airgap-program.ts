@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { InputError, type Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import type { CheckFlags, PlanFlags } from './airgap-command.js';
-import { addCommonOptions, type Finish, repeatable } from './options.js';
+import { choice, type Finish, languageOption, repeatable } from './options.js';
 
 function addSharedOptions(command: Command, language: Language): void {
   const say = (text: Reason): string => text[language];
@@ -28,11 +28,9 @@ function addSharedOptions(command: Command, language: Language): void {
     )
     .option('--force', say({ en: 'replace files that are there', zh: '文件已存在时覆盖' }))
     .option('--timeout <duration>', say({ en: 'for each request; 20s by default', zh: '单个请求的超时时间，默认 20s' }))
-    .option('-o, --output <format>', say({ en: 'the format: text, json', zh: '输出格式: text, json' }));
-  // Of the usual options, only the language means anything here.
-  const usual = addCommonOptions(command.createCommand(), language).options;
-  for (const option of usual.filter(({ long }) => long === '--lang')) command.addOption(option);
-  command.setOptionValue('lang', language);
+    .addOption(choice('-o, --output <format>', ['text', 'json'], say({ en: 'by default text', zh: '默认为 text' })))
+    .addOption(languageOption(say))
+    .setOptionValue('lang', language);
 }
 
 export function addAirgapCommands(program: Command, language: Language, finish: Finish): void {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import { type Finish, languageOption } from './options.js';
@@ -8,7 +8,12 @@ export function addCompletionCommands(program: Command, language: Language, fini
   program
     .command('completion')
     .description(say({ en: "print the script for a shell's Tab key", zh: '输出 shell 的 Tab 补全脚本' }))
-    .argument('<shell>', say({ en: 'the shell: bash, zsh, fish', zh: 'shell: bash, zsh, fish' }))
+    // The command refuses another shell itself, in the user's language.
+    .addArgument(
+      new Argument('<shell>', say({ en: 'the one that you use', zh: '你使用的 shell' }))
+        .choices(['bash', 'zsh', 'fish'])
+        .argParser(String),
+    )
     // The scripts give the words that have been typed, after "--".
     .allowExcessArguments()
     .addOption(languageOption(say))

@@ -36,8 +36,7 @@ function valuesOf(slot: Option | Argument, words: readonly string[], language: L
   if (/^(?:path|file|folder)$/.test(placeholder)) return { values: [], hasPaths: true };
   if (/^(?:id|id\|key|ignore)$/.test(name)) return { values: ids(language), hasPaths: false };
   if (name === 'context') return { values: contextsFor(words), hasPaths: false };
-  // The help lists the choices after a colon.
-  return { values: bare(/: ((?:[\w-]+, )+[\w-]+)$/.exec(slot.description)?.[1]?.split(', ') ?? []), hasPaths: false };
+  return { values: bare(slot.argChoices ?? []), hasPaths: false };
 }
 
 function candidatesAfter(

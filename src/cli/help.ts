@@ -1,5 +1,7 @@
-import type { CommanderError } from 'commander';
+import type { Argument, CommanderError, HelpConfiguration, Option } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
+import { wrapText } from '../report/wrap.js';
+import type { Language } from '../rules/rule.js';
 
 export const EXAMPLES: Reason = {
   en: `
@@ -9,6 +11,8 @@ Examples:
   journalctl -u rke2-server | kubevet --since 2h
   kubevet node-1.tar.gz node-2.tar.gz          support bundles, as one report
   kubevet post.txt -o markdown --lang zh       for a ticket, in Chinese
+  kubevet cluster                              the live cluster
+  sudo kubevet fix                             the plan of a repair
   kubevet explain network/ip-range-exhausted
 
 Exit status: 1 a current fault was found, 0 none was, 2 kubevet could not look.`,
@@ -19,6 +23,8 @@ Exit status: 1 a current fault was found, 0 none was, 2 kubevet could not look.`
   journalctl -u rke2-server | kubevet --since 2h
   kubevet node-1.tar.gz node-2.tar.gz          多个日志包，合成一份报告
   kubevet post.txt -o markdown                 输出 Markdown，便于贴到工单
+  kubevet cluster                              检查在线集群
+  sudo kubevet fix                             查看修复计划
   kubevet explain network/ip-range-exhausted
 
 退出码：1 发现故障，0 没有发现，2 未能完成检查。`,
@@ -30,6 +36,8 @@ export const GETTING_STARTED: Reason = {
   kubevet FILE                            a log, a saved post or a support bundle
   kubectl describe pod NAME | kubevet     the output of a command
   kubevet -                               paste, then press Ctrl-D
+  kubevet cluster                         the live cluster; it only reads
+  sudo kubevet node                       this node, even with the API down
 
 "kubevet --help" shows the rest.
 `,
@@ -38,20 +46,34 @@ export const GETTING_STARTED: Reason = {
   kubevet 文件                            日志、保存下来的帖子或日志包
   kubectl describe pod 名称 | kubevet     命令的输出
   kubevet -                               直接粘贴，然后按 Ctrl-D
+  kubevet cluster                         检查在线集群（只读）
+  sudo kubevet node                       检查本节点，API Server 不可用时也行
 
 更多用法见 kubevet --help。
 `,
 };
 
-export const HEADINGS_ZH: Record<string, string> = {
+const HEADINGS_ZH: Record<string, string> = {
   'Usage:': '用法：',
   'Arguments:': '参数：',
   'Options:': '选项：',
   'Commands:': '命令：',
 };
 
+/** Commander's own help has English words in it, and wraps only at spaces, which Chinese lacks. */
+export function helpStyle(language: Language): HelpConfiguration {
+  const describe = ({ argChoices, description }: Option | Argument): string =>
+    [argChoices?.join(', '), description].filter(Boolean).join(language === 'zh' ? '；' : '; ');
+  return {
+    styleTitle: (title) => (language === 'zh' && HEADINGS_ZH[title]) || title,
+    optionDescription: describe,
+    argumentDescription: describe,
+    boxWrap: (text, width) => wrapText(text, width).join('\n'),
+  };
+}
+
 /** Commander's complaint, as a sentence in each language. */
-export function usageError({ code, message }: CommanderError): Reason {
+export function usageError({ code, message }: CommanderError, helpCommand: string): Reason {
   const [, word = ''] = /'([^']*)'/.exec(message) ?? [];
   const [, meant] = /Did you mean (?:one of )?(.*)\?/.exec(message) ?? [];
   const zh: Record<string, string> = {
@@ -64,7 +86,7 @@ export function usageError({ code, message }: CommanderError): Reason {
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
     .replace(/\.?$/, '.');
   return {
-    en: `${sentence} ${meant ? `Did you mean ${meant}?` : 'See "kubevet --help".'}`,
-    zh: `${zh[code] ?? sentence}${meant ? `你是不是想输入 ${meant}？` : '用法见 kubevet --help。'}`,
+    en: `${sentence} ${meant ? `Did you mean ${meant}?` : `See "${helpCommand}".`}`,
+    zh: `${zh[code] ?? sentence}${meant ? `你是不是想输入 ${meant}？` : `用法见 ${helpCommand}。`}`,
   };
 }

@@ -30,14 +30,14 @@ export type Finish = (status: Promise<number>) => Promise<void>;
 /** kubectl runs its plugin by this name, and someone who types `kubectl vet` means the cluster. */
 export const isPlugin = (): boolean => /(?:^|[/\\])kubectl-vet(?:\.\w+)?$/.test(process.argv[1] ?? '');
 
-function choice(
+export function choice(
   flags: string,
   choices: readonly string[],
   description: string,
   aliases: Record<string, string> = {},
 ): Option {
   const flag = /--[\w-]+/.exec(flags)?.[0];
-  return new Option(flags, `${description}: ${choices.join(', ')}`).argParser((typed) => {
+  return new Option(flags, description).choices(choices).argParser((typed) => {
     const value = typed.toLowerCase();
     const known = [value, aliases[value.split(/[-_.]/)[0] as string]].find((one) => choices.includes(one as string));
     if (known) return known;
@@ -83,7 +83,7 @@ export function addSharingOptions(command: Command, language: Language): Command
 
 function outputOption(command: Command, say: (text: Reason) => string, printsReport: boolean): Option {
   const formats = printsReport ? [...FORMATS, ...RICH_FORMATS] : FORMATS;
-  const option = choice('-o, --output <format>', formats, say({ en: 'the format', zh: '输出格式' }), {
+  const option = choice('-o, --output <format>', formats, say({ en: 'by default text', zh: '默认为 text' }), {
     md: 'markdown',
   });
   const choose = option.parseArg;
@@ -122,7 +122,7 @@ export function addCommonOptions(command: Command, language: Language, printsRep
     .addOption(outputOption(command, say, printsReport))
     .addOption(languageOption(say))
     .addOption(
-      choice('--distro <name>', DISTROS, say({ en: 'by default inferred', zh: '发行版，默认自动判断' }), {
+      choice('--distro <name>', DISTROS, say({ en: 'by default inferred', zh: '默认自动判断' }), {
         rke: 'rke1',
       }),
     )

@@ -37,7 +37,7 @@ export function addOtherCommands(program: Command, language: Language, finish: F
     .action(async (kind: string | undefined, name: string | undefined, flags: ClusterFlags) =>
       finish((await import('./cluster-command.js')).runCluster([kind, name], flags)),
     );
-  addReportOptions(addConnectOptions(cluster, language), language);
+  addReportOptions(addConnectOptions(cluster, language, { en: '20s', zh: '20s' }), language);
 
   const root = say({ en: "the folder that stands for the node's /", zh: '把该目录当作节点的根目录' });
   const node = program
@@ -51,7 +51,8 @@ export function addOtherCommands(program: Command, language: Language, finish: F
     .option('--root <folder>', root)
     .option('--no-cluster', say({ en: 'leave the cluster out', zh: '不检查集群' }))
     .action(async (flags: NodeFlags) => finish((await import('./node-command.js')).runNode(flags)));
-  addReportOptions(addConnectOptions(node, language), language);
+  const nodeTimeout = { en: '5s on the node, 8s to the cluster', zh: '5s（节点）、8s（集群）' };
+  addReportOptions(addConnectOptions(node, language, nodeTimeout), language);
 
   addRepairCommands(program, language, finish);
   addFleetCommands(program, language, finish);

@@ -5,7 +5,7 @@ import { VERSION } from '../version.generated.js';
 import { complain, languageOf, print } from './console.js';
 import { type DiagnoseFlags, runDiagnose } from './diagnose-command.js';
 import { reasonToShow } from './errors.js';
-import { EXAMPLES, HEADINGS_ZH, usageError } from './help.js';
+import { EXAMPLES, helpStyle, usageError } from './help.js';
 import { addReportOptions, type Finish, isPlugin } from './options.js';
 
 function createProgram(language: Language, finish: Finish): Command {
@@ -20,10 +20,7 @@ function createProgram(language: Language, finish: Finish): Command {
     .usage('[command] [options] [path...]')
     .exitOverride()
     .configureOutput({ writeOut: print, outputError: () => {}, getOutHasColors: () => false })
-    .configureHelp({
-      showGlobalOptions: true,
-      styleTitle: (title) => (language === 'zh' && HEADINGS_ZH[title]) || title,
-    })
+    .configureHelp(helpStyle(language))
     .helpOption('-h, --help', say({ en: 'show help', zh: '显示帮助' }))
     .helpCommand('help [command]', say({ en: 'show help for a command', zh: '显示某个命令的帮助' }))
     .version(VERSION, '-V, --version', say({ en: 'show the version', zh: '显示版本' }));
@@ -56,7 +53,8 @@ function createProgram(language: Language, finish: Finish): Command {
         .find((one) => one.name() === (isPlugin() ? 'cluster' : 'diagnose'))
         ?.helpInformation()
         .split('\n\n')
-        .find((part) => part.includes('--ignore')) ?? '';
+        .find((part) => part.includes('--ignore'))
+        ?.trimEnd() ?? '';
     return `\n${options.replace(/.*/, say({ en: 'Options for reading:', zh: '读取时的选项：' }))}\n${say(EXAMPLES)}`;
   });
 }
@@ -85,17 +83,21 @@ const mayNeedOtherCommands = (args: readonly string[]): boolean =>
 export async function run(args: readonly string[]): Promise<number> {
   const language = languageOf(args);
   let status = 0;
+  let helpCommand = 'kubevet --help';
   try {
     const finish: Finish = async (result) => {
       status = await result;
     };
     const program = createProgram(language, finish);
     if (mayNeedOtherCommands(args)) (await import('./other-commands.js')).addOtherCommands(program, language, finish);
+    program.hook('preSubcommand', (_, command) => {
+      if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;
+    });
     await program.parseAsync(commandFirst(args, program), { from: 'user' });
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    complain((error instanceof CommanderError ? usageError(error) : reasonToShow(error))[language]);
+    complain((error instanceof CommanderError ? usageError(error, helpCommand) : reasonToShow(error))[language]);
     return 2;
   }
 }

@@ -16,5 +16,5 @@ export function addRancherCommands(program: Command, language: Language, finish:
     .action(async (url: string, flags: AgentFlags) =>
       finish((await import('./agent-command.js')).runAgent(url, flags)),
     );
-  addReportOptions(addConnectOptions(agent, language), language);
+  addReportOptions(addConnectOptions(agent, language, { en: '10s', zh: '10s' }), language);
 }
