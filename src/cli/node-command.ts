@@ -21,7 +21,7 @@ export async function runNode(flags: NodeFlags): Promise<number> {
     cluster: flags.cluster,
     onProgress: (source, objects) => status.show(`${objects} ${source}`),
   }).finally(() => status.clear());
-  const exitStatus = printReport(report, flags, report.node?.complete ?? false);
+  const exitStatus = await printReport(report, flags, report.node?.complete ?? false);
   await hintAtRepair(report, flags);
   return exitStatus;
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../evidence/object-types.js';
-import { slim } from '../evidence/slim.js';
 import { ConnectionError } from '../sources/cluster/api-error.js';
+import { slimItem } from '../sources/cluster/reader.js';
 import type { Resource } from '../sources/cluster/resources.js';
 
 /** Shared by all the stores of a cluster. */
@@ -34,15 +34,11 @@ export class ObjectStore {
   /** Returns whether anything that the checks read has changed. */
   put(item: unknown): boolean {
     const key = keyOf(item);
-    if (!key) return false;
+    const object = slimItem(item, this.resource);
+    if (!key || !object) return false;
     const before = this.objects.get(key);
     if (!before && this.room.objects >= this.room.most)
       throw new ConnectionError('E2BIG', 'there are too many objects; give one namespace at a time, with -n');
-    const { apiVersion, kind } = this.resource;
-    const { status, ...rest } = item as KubeObject;
-    // A custom resource may give its conditions any shape.
-    const isUsable = status && Array.isArray(status.conditions ?? []);
-    const object = slim({ ...rest, apiVersion, kind, ...(isUsable && { status }) });
     this.objects.set(key, object);
     if (!before) this.room.objects++;
     return !before || !isDeepStrictEqual(unversioned(before), unversioned(object));

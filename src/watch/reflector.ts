@@ -4,7 +4,7 @@ import { SECOND } from '../evidence/time.js';
 import { asRequestError, hasStatus, type RequestError } from '../sources/cluster/api-error.js';
 import type { ApiClient, ApiRequest } from '../sources/cluster/client.js';
 import { Dialer } from '../sources/cluster/dialer.js';
-import { pagesOf, pathOf } from '../sources/cluster/resources.js';
+import { METADATA, pagesOf, pathOf } from '../sources/cluster/resources.js';
 import type { List } from './list-request.js';
 import { ObjectStore, type Room } from './object-store.js';
 import { backOff, type Pace } from './pace.js';
@@ -26,8 +26,6 @@ export interface Surroundings {
 interface Versioned {
   metadata?: { resourceVersion?: string };
 }
-
-const METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /**
  * Keeps one list up to date: it lists once, and then watches. A watch that breaks is taken up again when the objects
@@ -99,7 +97,7 @@ export class Reflector {
       return page;
     };
     try {
-      for await (const items of pagesOf({ json } as ApiClient, this.list.resource, this.list))
+      for await (const items of pagesOf({ json }, this.list.resource, this.list))
         for (const item of items) this.store.put(item);
     } catch (error) {
       this.store.clear();

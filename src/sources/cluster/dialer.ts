@@ -26,7 +26,7 @@ const SYSTEM_BUNDLES = [
 ];
 
 /** Node has roots of its own, but kubectl trusts the system's, where a company's CA is installed. */
-function systemAuthorities(env: NodeJS.ProcessEnv): string[] {
+export function systemAuthorities(env: NodeJS.ProcessEnv): string[] {
   const files = [
     [env.SSL_CERT_FILE, ...SYSTEM_BUNDLES].find((path) => path && existsSync(path)),
     env.NODE_EXTRA_CA_CERTS,
@@ -35,6 +35,16 @@ function systemAuthorities(env: NodeJS.ProcessEnv): string[] {
     ...rootCertificates,
     ...files.flatMap((path) => (path && existsSync(path) ? readFileSync(path, 'utf8') : [])),
   ];
+}
+
+const systemContexts = new Map<string, SecureContext>();
+
+/** Parsing some 280 roots is slow, and every cluster of a fleet would do it again. */
+function systemContext(env: NodeJS.ProcessEnv): SecureContext {
+  const key = JSON.stringify([env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS]);
+  const context = systemContexts.get(key) ?? createSecureContext({ ca: systemAuthorities(env), allowPartialTrustChain: true });
+  systemContexts.set(key, context);
+  return context;
 }
 
 function ready<S extends Socket>(socket: S, event: 'connect' | 'secureConnect'): Promise<S> {
@@ -94,6 +104,7 @@ export class Dialer {
         en: "The kubeconfig's certificate-authority holds no PEM certificate. Copy the kubeconfig again.",
         zh: 'kubeconfig 的 certificate-authority 里没有 PEM 证书。请重新拷贝 kubeconfig。',
       });
+    if (authority === undefined && !cert && !key) return systemContext(this.env);
     try {
       // Go trusts whichever certificate it is given, even one that is not a root.
       return createSecureContext({

@@ -26,7 +26,7 @@ export function reasonOf(error: RequestError): Reason {
 }
 
 /** Items of a list do not say their kind, or say that they are metadata. */
-function slimItem(item: unknown, { apiVersion, kind }: Resource): KubeObject | undefined {
+export function slimItem(item: unknown, { apiVersion, kind }: Resource): KubeObject | undefined {
   if (typeof (item as Partial<KubeObject> | null)?.metadata?.name !== 'string') return undefined;
   const object = Object.assign(item as KubeObject, { apiVersion, kind });
   // A custom resource may give these names any shape.

@@ -1,5 +1,5 @@
 import { ApiError, hasStatus } from './api-error.js';
-import type { ApiClient } from './client.js';
+import type { ApiRequest } from './client.js';
 
 /** A kind of object, and where the API serves it. */
 export interface Resource {
@@ -37,12 +37,12 @@ interface Page {
   items?: unknown;
 }
 
-const METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+export const METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 const MOST_RESTARTS = 2;
 
 /** The objects of a list, a page at a time. If its token expires, some may come twice; none that lasts is left out. */
 export async function* pagesOf(
-  client: ApiClient,
+  client: { json(request: ApiRequest): Promise<unknown> },
   resource: Resource,
   options: ListOptions = {},
 ): AsyncGenerator<unknown[]> {
@@ -52,7 +52,8 @@ export async function* pagesOf(
   for (let restarts = 0; ; ) {
     let page: Page;
     try {
-      page = await client.json({ path, accept, query: { limit, fieldSelector, labelSelector, continue: token } });
+      const query = { limit, fieldSelector, labelSelector, continue: token };
+      page = (await client.json({ path, accept, query })) as Page;
     } catch (error) {
       if (!token || !hasStatus(error, 410)) throw error;
       const offered = (error as ApiError).continueToken;
