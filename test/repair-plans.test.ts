@@ -156,7 +156,7 @@ describe('Rancher’s leftovers', () => {
     ['a management cluster, by its data', clusterObject('Namespace', 'cattle-global-data'), /management cluster/],
     ['a Docker install, by its node', node('local-node'), /management cluster/],
     ['a management cluster, by its API', deadApi('v1.ext.cattle.io', 'cattle-system'), /management cluster/],
-    ['a cluster whose clean-up Job runs', job(), /cattle-cleanup-x7k2p, has not ended/],
+    ['a cluster with a clean-up Job that may not be Rancher’s', job(), /cattle-cleanup-x7k2p, has not ended/],
     [
       'a cluster with an agent',
       inNamespace('cattle-system', 'Deployment', 'cattle-cluster-agent'),

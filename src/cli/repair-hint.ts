@@ -6,9 +6,7 @@ import type { CommonFlags } from './options.js';
 
 /** Ends a live report by pointing to `fix`, if a repair answers one of its findings. */
 export async function hintAtRepair({ findings, language }: Report, { output }: CommonFlags): Promise<void> {
-  const confirmed = findings.filter(
-    ({ status, confidence, kind }) => status === 'current' && confidence === 'confirmed' && kind !== 'risk',
-  );
+  const confirmed = findings.filter(({ status, confidence }) => status === 'current' && confidence === 'confirmed');
   if (output !== 'text' || !confirmed.length) return;
   const { REPAIRS } = await import('../repair/repairs/index.js');
   if (!confirmed.some(({ id }) => REPAIRS.some(({ ids }) => ids.includes(id)))) return;

@@ -48,8 +48,10 @@ export interface Situation {
 export type Offer = Plan | Refusal;
 
 export interface Repair {
-  /** The diagnoses that it answers. */
+  /** The diagnoses that it answers. A risk is repaired only if it is named here. */
   ids: readonly string[];
+  /** Whether someone who asks about this other finding needs this repair first. */
+  precedes?(finding: Finding): boolean;
   /**
    * At most one plan, and a refusal for whatever that leaves. Nothing, if the finding is another repair's to cure. The
    * same state must give the same plan: one that differs from what was shown is asked about again.

@@ -56,13 +56,13 @@ export async function propose(
   target: string | undefined,
   setting: Omit<Situation, 'finding' | 'asked'>,
 ): Promise<Proposal[]> {
-  const current = setting.report.findings.filter(isFault);
+  const current = setting.report.findings.filter(({ status }) => status === 'current');
   const selected = selectedIn(setting.report, target);
   const named = target === undefined ? [] : current.filter((one) => answersTo(one, target));
   const proposals: Proposal[] = [];
   for (const repair of repairs) {
     for (const finding of current.filter(({ id }) => repair.ids.includes(id))) {
-      const isAsked = selected.includes(finding);
+      const isAsked = selected.includes(finding) || selected.some((one) => repair.precedes?.(one));
       const situation = { ...setting, finding, asked: isAsked ? named : [] };
       const isNamedRoot = named.includes(finding) && !finding.causedBy.length;
       const offers =

@@ -62,6 +62,7 @@ export function keptOfRancher(kind: string, object: RancherObject): KubeObject |
     const progress = object.type === PLAN_TYPE ? progressOf(object.data ?? {}) : object.progress;
     return progress && ({ ...identity, progress } as RancherObject);
   }
+  if (/^ClusterRole(?:Binding)?$/.test(kind)) return object;
   if (![MACHINE, CUSTOM_MACHINE, CONTROL_PLANE].includes(kind)) return undefined;
   return {
     ...identity,

@@ -12,7 +12,8 @@ import { objectGone } from './object-gone.js';
 import { portServing } from './port-serving.js';
 import { programSucceeds } from './program-succeeds.js';
 import { quorumKept } from './quorum-kept.js';
-import { rancherGone } from './rancher-gone.js';
+import { cleanupAtRest, cleanupStopped, importPossible } from './rancher-cleanup.js';
+import { notManagement, rancherGone } from './rancher-gone.js';
 import { rolledOut } from './rolled-out.js';
 import { runtimeAnswers } from './runtime-answers.js';
 
@@ -25,6 +26,10 @@ const KINDS = [
   backendGone,
   objectGone,
   rancherGone,
+  notManagement,
+  cleanupAtRest,
+  cleanupStopped,
+  importPossible,
   rolledOut,
   leakStopped,
   runtimeAnswers,

@@ -1,5 +1,7 @@
-import { isCleaningUp } from '../../evidence/checks/rancher-leftovers.js';
+import type { Reason } from '../../evidence/input-error.js';
 import type { KubeObject } from '../../evidence/object-types.js';
+import { cleanupStanding, cleanupsIn, isRanchersJob, type Job } from '../../evidence/rancher/cleanup.js';
+import { AGENT, CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
 import { present, type State } from '../../evidence/state.js';
 import { labelOf, readLists, refOf } from '../objects.js';
 import type { Refusal } from '../plan.js';
@@ -8,9 +10,6 @@ import type { ConditionKind } from './kind.js';
 export interface RancherGone {
   is: 'rancher-gone';
 }
-
-export const CATTLE_SYSTEM = 'cattle-system';
-const AGENT = 'cattle-cluster-agent';
 
 const LISTS = [
   { kind: 'Namespace' },
@@ -36,8 +35,18 @@ const MANAGEMENT_SIGNS: [kind: string, namespace: string | undefined, name: stri
 const isAgent = ({ metadata: { namespace, name } }: KubeObject): boolean =>
   namespace === CATTLE_SYSTEM && name.startsWith(AGENT);
 
-/** Why what Rancher put in this cluster may not be removed yet, or ever. */
-export function rancherRemains(state: State): Refusal | undefined {
+/** Says which of the lists could not be read, if any. */
+export function unlisted(lists: readonly { kind: string; namespace?: string }[], state: State): Reason | undefined {
+  const kinds = lists.flatMap(({ kind, namespace }) => (state.isListed(kind, namespace) ? [] : kind)).join(', ');
+  if (!kinds) return undefined;
+  return {
+    en: `Rancher is not known to have left this cluster, since these could not be listed: ${kinds}.`,
+    zh: `无法列出 ${kinds}，因此不能确定 Rancher 已经离开本集群。`,
+  };
+}
+
+/** Why this cluster cannot be taken for a downstream one, if it cannot. */
+export function managementRemains(state: State): Refusal | undefined {
   const [sign] = MANAGEMENT_SIGNS.flatMap((where) => present(state.find(...where)) ?? []);
   if (sign)
     return {
@@ -51,29 +60,39 @@ export function rancherRemains(state: State): Refusal | undefined {
       },
       run: `kubevet cluster -n ${CATTLE_SYSTEM}`,
     };
-  const unread = LISTS.filter((list) => !state.isListed(list.kind, 'namespace' in list ? list.namespace : undefined));
-  const kinds = unread.map(({ kind }) => kind).join(', ');
-  if (kinds)
-    return {
-      reason: {
-        en: `Rancher is not known to have left this cluster, since these could not be listed: ${kinds}.`,
-        zh: `无法列出 ${kinds}，因此不能确定 Rancher 已经离开本集群。`,
-      },
+  const reason = unlisted(LISTS, state);
+  return (
+    reason && {
+      reason,
       wayOut: { en: "Run this with an administrator's kubeconfig.", zh: '请使用管理员的 kubeconfig 运行。' },
-    };
-  const job = state.all('Job').find(isCleaningUp)?.metadata.name;
-  if (job)
-    return {
-      reason: {
-        en: `Rancher's own clean-up, Job default/${job}, has not ended.`,
-        zh: `Rancher 自己的清理任务 Job default/${job} 还没有结束。`,
-      },
+    }
+  );
+}
+
+const notEnded = ({ metadata: { name } }: Job): Reason => ({
+  en: `Rancher's own clean-up, Job default/${name}, has not ended.`,
+  zh: `Rancher 自己的清理任务 Job default/${name} 还没有结束。`,
+});
+
+/** A clean-up that is not worth waiting for, and that only its name shows to be Rancher's. */
+export function strangeCleanup(state: State): Refusal | undefined {
+  const job = cleanupsIn(state).find((one) => !isRanchersJob(one) && cleanupStanding(one, state) !== 'working');
+  return (
+    job && {
+      reason: notEnded(job),
       wayOut: {
-        en: 'Let it end, then run kubevet fix again. If it cannot start, delete it first.',
-        zh: '请等它结束后再运行 kubevet fix。如果它无法启动，先把它删除。',
+        en: "It lacks Rancher's label, so kubevet leaves it alone. If it is Rancher's, delete it, and run kubevet fix again.",
+        zh: '它没有 Rancher 的标签，因此 kubevet 不会删除它。如果确认它属于 Rancher，请删除后再运行 kubevet fix。',
       },
       run: 'kubectl -n default get jobs,pods',
-    };
+    }
+  );
+}
+
+/** Why what Rancher put in this cluster may not be removed yet, or ever. Its clean-up Job has a repair, which goes first. */
+export function rancherRemains(state: State): Refusal | undefined {
+  const refusal = managementRemains(state) ?? strangeCleanup(state);
+  if (refusal) return refusal;
   const agent = [...state.all('Deployment'), ...state.all('Pod')].find(isAgent);
   const home = present(state.find('Namespace', undefined, CATTLE_SYSTEM));
   if (!agent && (!home || home.metadata.deletionTimestamp)) return undefined;
@@ -98,5 +117,14 @@ export function rancherRemains(state: State): Refusal | undefined {
 export const rancherGone: ConditionKind<RancherGone> = {
   name: 'rancher-gone',
   describe: () => ({ en: 'Rancher has left this cluster', zh: 'Rancher 已离开本集群' }),
-  obstacle: async (_, site) => rancherRemains(await readLists(LISTS, site))?.reason,
+  async obstacle(_, site) {
+    const state = await readLists(LISTS, site);
+    return rancherRemains(state)?.reason ?? cleanupsIn(state).map(notEnded)[0];
+  },
+};
+
+export const notManagement: ConditionKind<{ is: 'not-management' }> = {
+  name: 'not-management',
+  describe: () => ({ en: "this is not Rancher's own cluster", zh: '本集群不是 Rancher 的管理集群' }),
+  obstacle: async (_, site) => managementRemains(await readLists(LISTS, site))?.reason,
 };

@@ -1,7 +1,8 @@
+import { CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
 import type { State } from '../../evidence/state.js';
 import { type Backend, mayReturn } from '../conditions/backend-gone.js';
 import type { Condition } from '../conditions/index.js';
-import { CATTLE_SYSTEM, rancherRemains } from '../conditions/rancher-gone.js';
+import { rancherRemains } from '../conditions/rancher-gone.js';
 import type { Refusal } from '../plan.js';
 import { quoted } from '../programs.js';
 

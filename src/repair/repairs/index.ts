@@ -8,6 +8,7 @@ import { fullEtcd } from './full-etcd.js';
 import { kubeletCertificate, pendingKubeletRequest } from './kubelet-certificate.js';
 import { leakedAddresses } from './leaked-addresses.js';
 import { reservedNames } from './reserved-names.js';
+import { runningCleanup } from './running-cleanup.js';
 import { stuckFinalizer } from './stuck-finalizer.js';
 import { stuckNamespace } from './stuck-namespace.js';
 
@@ -19,6 +20,8 @@ export const REPAIRS: readonly Repair[] = [
   fullEtcd,
   kubeletCertificate,
   pendingKubeletRequest,
+  // Nothing else of Rancher's is touched while its own clean-up may run.
+  runningCleanup,
   deadWebhook,
   deadApi,
   stuckFinalizer,

@@ -2,11 +2,12 @@ import { type Hold, holdsIn, isBuiltIn, isInClosingNamespace, usersOf } from '..
 import { coversUpdateOf, deadWebhooks } from '../../evidence/cluster/extensions.js';
 import { groupBy } from '../../evidence/cluster/grouping.js';
 import { isKind, type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
+import { CATTLE_SYSTEM, IMPERSONATION } from '../../evidence/rancher/downstream.js';
 import { present, type State } from '../../evidence/state.js';
 import { discover } from '../../sources/cluster/discovery.js';
 import { inTurns } from '../../sources/cluster/reader.js';
 import type { Condition } from '../conditions/index.js';
-import { CATTLE_SYSTEM, rancherRemains } from '../conditions/rancher-gone.js';
+import { managementRemains, rancherRemains } from '../conditions/rancher-gone.js';
 import { readObject, refOf, seenAs } from '../objects.js';
 import type { Plan, Refusal, Repair, Situation } from '../plan.js';
 import { quoted } from '../programs.js';
@@ -23,6 +24,15 @@ function isRanchers({ finalizer, object: { apiVersion = '' } }: Hold): boolean {
 
 const homeOf = ({ kind, metadata }: KubeObject): string | undefined =>
   kind === 'Namespace' ? metadata.name : metadata.namespace;
+
+/** The namespace was already being deleted when cattle-system was made anew, so today's agent has no part in it. */
+function isOfEarlierImport({ object }: Hold, state: State): boolean {
+  const [home, accounts] = [CATTLE_SYSTEM, IMPERSONATION].map((name) =>
+    present(state.find('Namespace', undefined, name)),
+  );
+  if (homeOf(object) !== IMPERSONATION || !home || home.metadata.deletionTimestamp) return false;
+  return Date.parse(accounts?.metadata.deletionTimestamp ?? '') < Date.parse(home.metadata.creationTimestamp ?? '');
+}
 
 const isVolumeInUse = (object: KubeObject, state: State): boolean =>
   isKind(object, 'PersistentVolume')
@@ -66,12 +76,12 @@ function refusalOf(hold: Hold, { finding, state, first, finalizers }: Situation)
   const { object, finalizer } = hold;
   if (isVolumeInUse(object, state)) return VOLUME_IN_USE;
   if (isBuiltIn(finalizer)) return builtIn(finalizer);
-  const remains = isRanchers(hold) ? rancherRemains(state) : undefined;
+  const remains = isRanchers(hold) && (isOfEarlierImport(hold, state) ? managementRemains : rancherRemains)(state);
   if (remains) return remains;
   // An earlier repair of this run may have let cattle-system go.
-  const isRancherLeaving = [state, first].some(
-    (one) => present(one.find('Namespace', undefined, CATTLE_SYSTEM))?.metadata.deletionTimestamp,
-  );
+  const isRancherLeaving =
+    homeOf(object) === IMPERSONATION ||
+    [state, first].some((one) => present(one.find('Namespace', undefined, CATTLE_SYSTEM))?.metadata.deletionTimestamp);
   const holdsNamespace = object.kind === 'Namespace' || isInClosingNamespace(object, state);
   if (!finalizers.includes(finalizer) && !(isRanchers(hold) && isRancherLeaving && holdsNamespace))
     return unnamed(finalizer, finding.key);
@@ -109,7 +119,7 @@ async function planFor(holds: Hold[], finalizer: string, { state, site }: Situat
       kind: 'remove-finalizer',
       object,
       finalizer,
-      requires: isRanchers(hold) ? [{ is: 'rancher-gone' }] : [],
+      requires: isRanchers(hold) ? [{ is: isOfEarlierImport(hold, state) ? 'not-management' : 'rancher-gone' }] : [],
     }),
   );
   const freed = held.flatMap(({ whole, object }): Condition | [] =>
@@ -119,8 +129,8 @@ async function planFor(holds: Hold[], finalizer: string, { state, site }: Situat
   return {
     summary: holds.every(isRanchers)
       ? {
-          en: "Remove Rancher's finalizer from what is being deleted. Its agent has left, and this is not a management cluster, so nothing else ever will.",
-          zh: '从正在删除的对象上移除 Rancher 的 finalizer。它的 agent 已不存在，本集群也不是管理集群，不会再有组件来移除它。',
+          en: "Remove Rancher's finalizer from what is being deleted. The agent that it belongs to has left, and this is not a management cluster, so nothing else ever will.",
+          zh: '从正在删除的对象上移除 Rancher 的 finalizer。它所属的 agent 已不存在，本集群也不是管理集群，不会再有组件来移除它。',
         }
       : {
           en: `Remove ${finalizer}, as you asked, only from what is already being deleted. Whatever its controller made outside the cluster is left for you to clean up.`,

@@ -22,6 +22,8 @@ export interface DeleteObject extends StepBase {
   diff?: string | undefined;
   /** Why it is not to be created again, as with a pod that its controller replaces. */
   lost?: Reason | undefined;
+  /** Deletes what it owns too. Unasked, the API leaves a Job's pods running. */
+  cascades?: boolean | undefined;
 }
 
 export const deleteObject: StepKind<DeleteObject, WholeObject> = {
@@ -37,14 +39,19 @@ export const deleteObject: StepKind<DeleteObject, WholeObject> = {
     return !found || found.metadata.deletionTimestamp !== undefined;
   },
   backUp: ({ object }, { site }) => readUnchanged(object, site),
-  async apply({ object }, { site }) {
+  async apply({ object, cascades }, { site }) {
     // The server ignores options in the query of a DELETE that has a body, `dryRun` included: they all go in the body.
     await writeOver(
       () => readUnchanged(object, site),
       ({ metadata: { uid, resourceVersion } }) => ({
         method: 'DELETE',
         path: pathTo(object),
-        body: { apiVersion: 'v1', kind: 'DeleteOptions', preconditions: { uid, resourceVersion } },
+        body: {
+          apiVersion: 'v1',
+          kind: 'DeleteOptions',
+          preconditions: { uid, resourceVersion },
+          ...(cascades && { propagationPolicy: 'Background' }),
+        },
       }),
       site,
     );

@@ -5,7 +5,7 @@ export default defineRule({
   id: 'rancher/cleanup-running',
   kind: 'risk',
   messages: [],
-  observes: ['job'],
+  observes: ['job', 'standing'],
   inspect: runningCleanups,
   title: {
     en: "An earlier Rancher's clean-up has not ended[[: {job}]]",
@@ -15,6 +15,16 @@ export default defineRule({
     {
       en: 'Rancher starts this Job when an imported cluster is removed. It waits a minute and then deletes cattle-system, so an agent that is imported now would be deleted with it.',
       zh: '移除导入的集群时，Rancher 会启动这个 Job。它等待一分钟后删除 cattle-system，此时重新导入的 agent 会被一并删掉。',
+    },
+    {
+      en: 'It is stuck, often because it always pulls its image afresh. It will still do this whenever it gets going.',
+      zh: '它已卡住（常见原因是它每次都要重新拉取镜像），但只要恢复运行，仍会执行删除。',
+      when: 'standing=stuck',
+    },
+    {
+      en: 'The cluster has already been imported again, so delete the Job now.',
+      zh: '集群已经重新导入，请立即删除该 Job。',
+      when: 'standing=overtaken',
     },
   ],
   check: [
@@ -27,7 +37,10 @@ export default defineRule({
   fix: [
     {
       where: 'downstream',
-      why: { en: 'If it cannot start or never ends, delete it.', zh: '如果它无法启动或一直不结束，删除它。' },
+      why: {
+        en: 'If it is stuck, or the cluster has been imported again, delete it.',
+        zh: '如果它已卡住，或集群已重新导入，删除它。',
+      },
       run: 'kubectl -n default delete job {job}',
     },
   ],

@@ -1,4 +1,4 @@
-import { fullImpersonationQuotas } from '../../evidence/checks/rancher-leftovers.js';
+import { impersonationObstacles } from '../../evidence/checks/rancher-leftovers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -26,8 +26,8 @@ export default defineRule({
   causes: {
     cluster: ['api/namespace-terminating', 'rancher/webhook-unavailable', 'api/quota-exceeded', 'api/rbac-forbidden'],
   },
-  observes: ['quota'],
-  inspect: fullImpersonationQuotas,
+  observes: ['obstacle', 'quota', 'denied'],
+  inspect: impersonationObstacles,
   title: {
     en: "Rancher cannot set up a user's impersonation account in the downstream cluster",
     zh: 'Rancher 无法在下游集群中创建用户的 impersonation 账号',
@@ -43,8 +43,19 @@ export default defineRule({
       when: 'quota',
     },
     {
+      en: 'That namespace is stuck in Terminating, so nothing can be created in it.',
+      zh: '该命名空间卡在 Terminating，其中无法创建任何对象。',
+      when: 'obstacle=termination',
+    },
+    {
+      en: "RBAC does not let the agent's account, cattle-system/cattle, create {denied|what it needs}. The import manifest binds it to the ClusterRole cattle-admin, and that binding or role is gone or was changed.",
+      zh: 'RBAC 不允许 agent 的账号 cattle-system/cattle 创建 {denied|所需的对象}。导入清单会把它绑定到 ClusterRole cattle-admin，现在这个绑定或角色已丢失或被改动。',
+      when: 'denied',
+    },
+    {
       en: 'After a cluster was removed and imported again, that namespace is usually stuck in Terminating. Rancher checks only that it exists, and some versions drop the real error from this message.',
       zh: '如果集群曾被删除后重新导入，多半是这个命名空间卡在了 Terminating。Rancher 只检查它是否存在，而且部分版本不会在这条报错里带上真正的原因。',
+      when: '!obstacle',
     },
   ],
   check: [
@@ -63,6 +74,15 @@ export default defineRule({
         zh: '如果是 Active，用 dry run（不会真正创建）查看是否被 webhook 或配额拒绝。',
       },
       run: 'kubectl -n cattle-impersonation-system create secret generic probe --dry-run=server',
+      when: '!denied',
+    },
+    {
+      where: 'downstream',
+      why: {
+        en: "RBAC must allow the agent's account everything: the first row should be *.* with the verb *.",
+        zh: 'agent 的账号应拥有全部权限：第一行应为 *.*，动词为 *。',
+      },
+      run: 'kubectl auth can-i --list --as=system:serviceaccount:cattle-system:cattle',
     },
   ],
   fix: [
@@ -72,12 +92,31 @@ export default defineRule({
         en: 'If it is Terminating, clear what its conditions name, usually a dead Rancher webhook or a Rancher finalizer, and let the deletion finish. Rancher then makes the namespace and the account again. If it is Active and the dry run passes, check that kube-controller-manager is running: it fills in the token.',
         zh: '如果处于 Terminating，先处理 conditions 指出的对象（通常是已失效的 Rancher webhook 或 Rancher 的 finalizer），让删除正常完成，之后 Rancher 会重建命名空间和账号。如果是 Active 且 dry run 通过，请确认 kube-controller-manager 在运行，token 由它填入。',
       },
+      when: '!obstacle=quota|rbac',
+    },
+    {
+      where: 'downstream',
+      why: {
+        en: 'Raise the limit. Each user needs one account and one Secret.',
+        zh: '调高上限。每个用户需要一个账号和一个 Secret。',
+      },
+      run: 'kubectl -n cattle-impersonation-system edit resourcequota {quota}',
+      when: 'quota',
+    },
+    {
+      where: 'downstream',
+      why: {
+        en: "Run the command on the cluster's Registration tab again, which restores the role and its binding. If the binding now names another role, delete it first.",
+        zh: '重新执行集群“注册”页签中的命令，即可恢复角色和绑定。如果该绑定已指向别的角色，先删除它。',
+      },
+      when: 'denied',
     },
   ],
   avoid: [
     {
       en: 'Do not force the namespace away through /finalize: what is left in it stays in etcd and reappears in the new one. Granting cluster-admin does not help either.',
       zh: '不要用 /finalize 强删命名空间：残留对象会留在 etcd 里，并出现在新建的同名命名空间中。授予 cluster-admin 也无济于事。',
+      when: '!obstacle=quota|rbac',
     },
   ],
   references: [

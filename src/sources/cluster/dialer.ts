@@ -42,7 +42,8 @@ const systemContexts = new Map<string, SecureContext>();
 /** Parsing some 280 roots is slow, and every cluster of a fleet would do it again. */
 function systemContext(env: NodeJS.ProcessEnv): SecureContext {
   const key = JSON.stringify([env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS]);
-  const context = systemContexts.get(key) ?? createSecureContext({ ca: systemAuthorities(env), allowPartialTrustChain: true });
+  const context =
+    systemContexts.get(key) ?? createSecureContext({ ca: systemAuthorities(env), allowPartialTrustChain: true });
   systemContexts.set(key, context);
   return context;
 }

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../evidence/object-types.js';
+import { type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
 import type { State } from '../../evidence/state.js';
 import { hasStatus, type RequestError } from './api-error.js';
 import { CHECKED_KINDS } from './checked-kinds.js';
@@ -35,9 +35,10 @@ export async function readLeftovers(reader: Reader, served: readonly Resource[],
   const isClosing = state.all('Namespace').some(({ metadata }) => metadata.deletionTimestamp);
   // An extension server may be slow or work out its answers, so it is asked only when a namespace may wait for it.
   const extensions = new Set(state.all('APIService').flatMap(({ spec }) => (spec?.service && spec.group) || []));
+  const isRead = (one: Resource): boolean => checked.has(nameOf(one)) || state.isListed(qualifiedKind(one));
   const others = served.filter((one) => {
     const isAskable = !extensions.has(groupOf(one)) || (isClosing && !groupOf(one).endsWith('metrics.k8s.io'));
-    return isAskable && !checked.has(nameOf(one)) && !VIEWS.has(nameOf(one)) && (one.isNamespaced || !namespace);
+    return isAskable && !isRead(one) && !VIEWS.has(nameOf(one)) && (one.isNamespaced || !namespace);
   });
   const errors = await inTurns(others, 8, (resource) =>
     reader.each(resource, { namespace, isMetadataOnly: true }, (objects) =>

@@ -6,7 +6,6 @@ import { hostsNamedBy } from '../../evidence/cluster/services.js';
 import { InputError } from '../../evidence/input-error.js';
 import { didYouMean } from '../../evidence/nearest.js';
 import { conditionOf, type KubeObject, qualifiedKind, subjectFor } from '../../evidence/object-types.js';
-import { MACHINE, PLAN_TYPE } from '../../evidence/rancher/kept.js';
 import { slim } from '../../evidence/slim.js';
 import { parseTime, SECOND } from '../../evidence/time.js';
 import { asRequestError, hasStatus, type RequestError } from './api-error.js';
@@ -16,6 +15,7 @@ import { begin, noteCertificates, noteUnreachable } from './contact.js';
 import { type Discovery, discover } from './discovery.js';
 import { readLeftovers } from './leftovers.js';
 import { readLogs } from './logs.js';
+import { readRanchers } from './rancher.js';
 import { inTurns, Reader, reasonOf } from './reader.js';
 import { nameOf, pathOf, type Resource } from './resources.js';
 import type { ClusterSink } from './sink.js';
@@ -82,16 +82,6 @@ async function readKinds(
   for (const [i, kind] of kinds.entries()) {
     const source = `${nameOf(kind)}${namespace && kind.isNamespaced ? ` -n ${namespace}` : ''}`;
     if (errors[i]) await reader.skip(source, reasonOf(errors[i]), isAsked && core.includes(nameOf(kind)));
-  }
-}
-
-/** The only Secrets whose data is fetched. Slimming keeps how far each plan got, and drops the plan. */
-async function readPlans(reader: Reader): Promise<void> {
-  const secrets = { kind: 'Secret', apiVersion: 'v1', plural: 'secrets', isNamespaced: true };
-  for (const namespace of new Set(reader.state.all(MACHINE).map(({ metadata }) => metadata.namespace))) {
-    const options = { namespace, fieldSelector: `type=${PLAN_TYPE}`, pageSize: 50 };
-    const error = await reader.each(secrets, options, (objects) => reader.addObjects(objects));
-    if (error) await reader.skip(`plan secrets -n ${namespace}`, reasonOf(error));
   }
 }
 
@@ -207,7 +197,7 @@ export async function readCluster(client: ApiClient, sink: ClusterSink, options:
   const namespaced = kinds.filter(({ isNamespaced }) => isNamespaced);
   for (const other of namespace ? calledNamespaces(reader, namespace) : [])
     await readKinds(reader, namespaced, other, false);
-  await readPlans(reader);
+  await readRanchers(reader);
   await readLeftovers(reader, served ?? [], namespace);
   for (const version of stale) await reader.skip(version, { en: 'its API does not answer', zh: '该 API 没有响应' });
   if (!served) await reader.skip('/apis', { en: 'RBAC does not allow discovery', zh: 'RBAC 不允许访问 API 发现接口' });

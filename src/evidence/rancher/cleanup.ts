@@ -1,0 +1,58 @@
+import { isWaitingOnFault, statusesOf } from '../cluster/containers.js';
+import { contentOf } from '../cluster/owners.js';
+import { conditionOf, type KubeObject, type ObjectOf, type Pod } from '../object-types.js';
+import { present, type State } from '../state.js';
+import { MINUTE, parseTime, SECOND } from '../time.js';
+import { AGENT, CATTLE_SYSTEM } from './downstream.js';
+
+export type Job = ObjectOf<'Job'>;
+
+/** `overtaken`: the cluster has been imported again, and the Job would delete that agent. */
+export type CleanupStanding = 'working' | 'stuck' | 'overtaken';
+
+/** The Job pulls its image, sleeps for a minute, and then works for seconds. docs/repairs.md states these. */
+export const CLEANUP_PATIENCE = { pod: 30 * SECOND, run: 3 * MINUTE, whole: 5 * MINUTE };
+
+const isCleaningUp = (job: Job): boolean =>
+  job.metadata.namespace === 'default' &&
+  job.metadata.name.startsWith('cattle-cleanup-') &&
+  !job.metadata.deletionTimestamp &&
+  !['Complete', 'Failed'].some((type) => conditionOf(job, type)?.status === 'True');
+
+export const cleanupsIn = (state: State): Job[] => state.all('Job').filter(isCleaningUp);
+
+/** A name is too little to delete by. Rancher labels its Job, and tells the agent's image what to do. */
+export const isRanchersJob = ({ metadata, spec }: Job): boolean =>
+  metadata.labels?.['cattle.io/creator'] === 'norman' ||
+  Boolean(spec?.template?.spec?.containers.some(({ env }) => env?.some(({ name }) => name === 'CLUSTER_CLEANUP')));
+
+/** By label, since they outlast the Job. */
+export const podsOfCleanup = (job: string, state: State): Pod[] =>
+  state.all('Pod').filter(({ metadata }) => metadata.namespace === 'default' && metadata.labels?.['job-name'] === job);
+
+/** An import over the old agent keeps its namespace and Deployment, but always brings a Secret with the new token. */
+function isOvertaken(job: Job, state: State): boolean {
+  const home = present(state.find('Namespace', undefined, CATTLE_SYSTEM));
+  if (!home || home.metadata.deletionTimestamp) return false;
+  const createdAt = ({ metadata }: KubeObject): number => parseTime(metadata.creationTimestamp ?? '') ?? Number.NaN;
+  const imported = contentOf(CATTLE_SYSTEM, state).filter(({ kind, metadata: { name } }) =>
+    kind === 'Secret' ? name.startsWith('cattle-credentials-') : kind === 'Deployment' && name === AGENT,
+  );
+  return [home, ...imported].some((one) => createdAt(one) > createdAt(job));
+}
+
+export function cleanupStanding(job: Job, state: State, now = state.now): CleanupStanding {
+  if (isOvertaken(job, state)) return 'overtaken';
+  const age = (time: string | undefined): number => now - (parseTime(time ?? '') ?? Number.NEGATIVE_INFINITY);
+  const pods = podsOfCleanup(job.metadata.name, state);
+  const isHeld = (pod: Pod): boolean => {
+    const ready = conditionOf(pod, 'Ready');
+    if (ready?.status === 'True') return age(ready.lastTransitionTime) >= CLEANUP_PATIENCE.run;
+    return conditionOf(pod, 'PodScheduled')?.status === 'False' || statusesOf(pod).some(isWaitingOnFault);
+  };
+  const isUnplaced = state.isListed('Pod', 'default') && !pods.some(({ spec }) => spec?.nodeName);
+  const patience = isUnplaced ? CLEANUP_PATIENCE.pod : CLEANUP_PATIENCE.whole;
+  return job.spec?.suspend || pods.some(isHeld) || age(job.metadata.creationTimestamp) >= patience
+    ? 'stuck'
+    : 'working';
+}
