@@ -71,7 +71,7 @@ test.each(['diagnose', 'node', 'airgap plan'])('the Chinese help of %s is all Ch
 test.each([
   [['fix', '--frobnicate'], 'See "kubevet fix --help"'],
   [['--frobnicate'], 'See "kubevet --help"'],
-  [['airgap', 'plan', '-o', 'html'], 'Choose from text, json.'],
+  [['airgap', 'plan', '-o', 'html'], 'Choose text or json.'],
   [['explian', 'x'], 'Did you mean explain?'],
   [['--ouput', 'json'], '--output'],
   [['-o', 'jsno'], 'Did you mean json?'],

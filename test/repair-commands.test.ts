@@ -58,7 +58,8 @@ test('a finding that is named is the only one repaired, and undo never goes furt
 
 test.each([
   [['fix', '--apply', '--yes'], '--yes needs a finding or --all'],
-  [['fix', '--all', '--apply'], 'There is no terminal to ask on'],
+  [['fix', '--all', '--apply'], 'There is no terminal to ask on, so nothing was changed. Add --yes'],
+  [['fix', '--apply'], 'Add --all --yes'],
   [['fix', 'api/aggregated-api-unavailable', '--all'], 'not both'],
   [['fix', 'api/agregated-api-unavailable'], 'Did you mean'],
   [['fix', '--wait', 'soon'], '--wait cannot be'],

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { InputError, type Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import type { CheckFlags, PlanFlags } from './airgap-command.js';
-import { choice, type Finish, languageOption, repeatable } from './options.js';
+import { type Finish, languageOption, outputOption, PLAIN_FORMATS, repeatable } from './options.js';
 
 function addSharedOptions(command: Command, language: Language): void {
   const say = (text: Reason): string => text[language];
@@ -28,7 +28,7 @@ function addSharedOptions(command: Command, language: Language): void {
     )
     .option('--force', say({ en: 'replace files that are there', zh: '文件已存在时覆盖' }))
     .option('--timeout <duration>', say({ en: 'for each request; 20s by default', zh: '单个请求的超时时间，默认 20s' }))
-    .addOption(choice('-o, --output <format>', ['text', 'json'], say({ en: 'by default text', zh: '默认为 text' })))
+    .addOption(outputOption(command, say, PLAIN_FORMATS))
     .addOption(languageOption(say))
     .setOptionValue('lang', language);
 }

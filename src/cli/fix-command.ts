@@ -3,7 +3,7 @@ import { ruleNamed } from '../diagnosis/rule-named.js';
 import { InputError } from '../evidence/input-error.js';
 import { parseDuration } from '../evidence/time.js';
 import { applyFix, previewFix } from '../repair/fix.js';
-import { attend, checkFormat, type RepairFlags } from './operator.js';
+import { attend, type RepairFlags } from './operator.js';
 import { loadOwnRules } from './own-rules.js';
 
 export interface FixFlags extends RepairFlags {
@@ -36,10 +36,10 @@ async function checkTarget(target: string | undefined, { all, yes, rules }: FixF
 }
 
 export async function runFix(target: string | undefined, flags: FixFlags): Promise<number> {
-  checkFormat(flags);
   await checkTarget(target, flags);
   const options = { target, finalizers: flags.removeFinalizer, wait: waitOf(flags.wait) };
+  const unasked = target === undefined && !flags.all ? '--all --yes' : '--yes';
   return flags.apply
-    ? attend(flags, 'result', (site, history, operator) => applyFix(site, history, operator, options))
+    ? attend(flags, 'result', (site, history, operator) => applyFix(site, history, operator, options), unasked)
     : attend(flags, 'preview', (site, history) => previewFix(site, history, options));
 }

@@ -25,7 +25,7 @@ async function answerTo(question: string): Promise<string> {
   return value;
 }
 
-function operatorFor({ yes, output, lang }: RepairFlags): Operator {
+function operatorFor({ yes, output, lang }: RepairFlags, unasked: string): Operator {
   const words = REPAIR_WORDS[lang];
   return {
     async approve(report: RepairReport) {
@@ -34,8 +34,8 @@ function operatorFor({ yes, output, lang }: RepairFlags): Operator {
       if (yes) return true;
       if (!isTerminal(0))
         throw new InputError({
-          en: 'There is no terminal to ask on, so nothing was changed. Add --yes to go on without the question.',
-          zh: '没有可用于确认的终端，因此未做任何更改。如需跳过确认，请加 --yes。',
+          en: `There is no terminal to ask on, so nothing was changed. Add ${unasked} to go on without the question.`,
+          zh: `没有可用于确认的终端，因此未做任何更改。如需跳过确认，请加 ${unasked}。`,
         });
       // Nobody is asked about a plan that went to a file or a pipe.
       if (output !== 'text' || !isTerminal(1)) tell(plan);
@@ -45,23 +45,19 @@ function operatorFor({ yes, output, lang }: RepairFlags): Operator {
   };
 }
 
-export function checkFormat({ output }: CommonFlags): void {
-  if (output !== 'text' && output !== 'json')
-    throw new InputError({
-      en: `fix and undo cannot print ${output}. Choose text or json.`,
-      zh: `fix 和 undo 不支持 ${output} 格式。请选择 text 或 json。`,
-    });
-}
-
-/** Runs `work` where the flags point, prints what came of it, and returns the exit status. */
+/**
+ * Runs `work` where the flags point, prints what came of it, and returns the exit status. `unasked` is the flags that
+ * would do without the question.
+ */
 export async function attend(
   flags: RepairFlags,
   stage: Stage,
   work: (site: Site, history: History, operator: Operator) => Promise<Conclusion>,
+  unasked = '--yes',
 ): Promise<number> {
   const site = new Site({ ...(await preferencesOf(flags)), ...connectOptionsOf(flags), node: flags.node });
   const history = new History(stateFolder(process.env));
-  const { report, status } = await work(site, history, operatorFor(flags)).finally(() => site.disconnect());
+  const { report, status } = await work(site, history, operatorFor(flags, unasked)).finally(() => site.disconnect());
   if (flags.output === 'json') print(asJson(report));
   else print((report.applied ? '\n' : '') + renderRepairs(report, stage, screenOptions()));
   return status;

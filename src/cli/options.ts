@@ -6,13 +6,14 @@ import { InputError, type Reason } from '../evidence/input-error.js';
 import { didYouMean } from '../evidence/nearest.js';
 import { LANGUAGES, type Language } from '../rules/rule.js';
 
-const FORMATS = ['text', 'json', 'markdown'] as const;
-/** Only a report can take these forms. */
-const RICH_FORMATS = ['html', 'sarif'] as const;
+export const PLAIN_FORMATS = ['text', 'json'] as const;
+const RULE_FORMATS = [...PLAIN_FORMATS, 'markdown'] as const;
+const REPORT_FORMATS = [...RULE_FORMATS, 'html', 'sarif'] as const;
+type Format = (typeof REPORT_FORMATS)[number];
 
 /** The flags that every command has. */
 export interface CommonFlags {
-  output: (typeof FORMATS | typeof RICH_FORMATS)[number];
+  output: Format;
   lang: Language;
   distro?: Distro;
   rules?: string[];
@@ -30,7 +31,7 @@ export type Finish = (status: Promise<number>) => Promise<void>;
 /** kubectl runs its plugin by this name, and someone who types `kubectl vet` means the cluster. */
 export const isPlugin = (): boolean => /(?:^|[/\\])kubectl-vet(?:\.\w+)?$/.test(process.argv[1] ?? '');
 
-export function choice(
+function choice(
   flags: string,
   choices: readonly string[],
   description: string,
@@ -81,14 +82,14 @@ export function addSharingOptions(command: Command, language: Language): Command
     .setOptionValue('lang', language);
 }
 
-function outputOption(command: Command, say: (text: Reason) => string, printsReport: boolean): Option {
-  const formats = printsReport ? [...FORMATS, ...RICH_FORMATS] : FORMATS;
+export function outputOption(command: Command, say: (text: Reason) => string, formats: readonly Format[]): Option {
   const option = choice('-o, --output <format>', formats, say({ en: 'by default text', zh: '默认为 text' }), {
     md: 'markdown',
   });
   const choose = option.parseArg;
   return option.argParser((typed) => {
-    if (printsReport || !RICH_FORMATS.some((format) => format === typed.toLowerCase())) return choose?.(typed, '');
+    const format = REPORT_FORMATS.find((one) => one === typed.toLowerCase());
+    if (!format || formats.includes(format)) return choose?.(typed, '');
     throw new InputError({
       en: `"${command.name()}" prints no report, so it cannot print ${typed}. Choose text or json.`,
       zh: `${command.name()} 命令不输出诊断报告，因此不支持 ${typed} 格式。请选择 text 或 json。`,
@@ -116,10 +117,14 @@ function failOnOption(say: (text: Reason) => string): Option {
   });
 }
 
-export function addCommonOptions(command: Command, language: Language, printsReport = false): Command {
+export function addCommonOptions(
+  command: Command,
+  language: Language,
+  formats: readonly Format[] = RULE_FORMATS,
+): Command {
   const say = (text: Reason): string => text[language];
   return command
-    .addOption(outputOption(command, say, printsReport))
+    .addOption(outputOption(command, say, formats))
     .addOption(languageOption(say))
     .addOption(
       choice('--distro <name>', DISTROS, say({ en: 'by default inferred', zh: '默认自动判断' }), {
@@ -137,7 +142,7 @@ export function addCommonOptions(command: Command, language: Language, printsRep
 
 export function addReportOptions(command: Command, language: Language): Command {
   const say = (text: Reason): string => text[language];
-  return addCommonOptions(command, language, true)
+  return addCommonOptions(command, language, REPORT_FORMATS)
     .addOption(failOnOption(say))
     .addOption(ignoreOption(say))
     .option('-v, --verbose', say({ en: 'show every finding and source in full', zh: '完整显示每一项发现和来源' }));

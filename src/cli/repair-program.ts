@@ -3,7 +3,7 @@ import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import { addConnectOptions } from './connect-options.js';
 import type { FixFlags } from './fix-command.js';
-import { addCommonOptions, type Finish, repeatable } from './options.js';
+import { addCommonOptions, type Finish, PLAIN_FORMATS, repeatable } from './options.js';
 import type { UndoFlags } from './undo-command.js';
 
 export function addRepairCommands(program: Command, language: Language, finish: Finish): void {
@@ -38,5 +38,5 @@ export function addRepairCommands(program: Command, language: Language, finish: 
     .action(async (run: string | undefined, flags: UndoFlags) =>
       finish((await import('./undo-command.js')).runUndo(run, flags)),
     );
-  for (const command of [fix, undo]) addCommonOptions(addConnectOptions(command, language), language);
+  for (const command of [fix, undo]) addCommonOptions(addConnectOptions(command, language), language, PLAIN_FORMATS);
 }

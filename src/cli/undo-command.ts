@@ -2,7 +2,7 @@ import { History, stateFolder } from '../repair/journal.js';
 import { listRuns, undo } from '../repair/undo.js';
 import { renderRuns } from '../report/terminal-repairs.js';
 import { complain, print, screenOptions } from './console.js';
-import { attend, checkFormat, type RepairFlags } from './operator.js';
+import { attend, type RepairFlags } from './operator.js';
 import { asJson } from './reporting.js';
 
 export interface UndoFlags extends RepairFlags {
@@ -10,7 +10,6 @@ export interface UndoFlags extends RepairFlags {
 }
 
 export async function runUndo(run: string | undefined, flags: UndoFlags): Promise<number> {
-  checkFormat(flags);
   if (!flags.list) return attend(flags, 'result', (site, history, operator) => undo(site, history, operator, run));
   const { runs, warnings } = listRuns(new History(stateFolder(process.env)), flags.lang);
   print(flags.output === 'json' ? asJson(runs) : renderRuns(runs, flags.lang, screenOptions()));

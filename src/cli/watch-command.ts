@@ -25,11 +25,6 @@ export interface WatchFlags extends ReportFlags, ConnectFlags {
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 
 function checkFlags(flags: WatchFlags): void {
-  if (flags.output === 'markdown')
-    throw new InputError({
-      en: '"watch" prints a line for each change, so it cannot print markdown. Choose text or json.',
-      zh: 'watch 命令逐条输出变化，不支持 markdown 格式。请选择 text 或 json。',
-    });
   if (flags.root !== undefined && !flags.node)
     throw new InputError({ en: '--root goes with --node.', zh: '--root 需要和 --node 一起使用。' });
   const stray = (['kubeconfig', 'context', 'namespace'] as const).find((name) => flags[name] !== undefined);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Reason } from '../evidence/input-error.js';
 import type { Language } from '../rules/rule.js';
 import { addConnectOptions } from './connect-options.js';
-import { addCommonOptions, type Finish, ignoreOption } from './options.js';
+import { addCommonOptions, type Finish, ignoreOption, PLAIN_FORMATS } from './options.js';
 import type { WatchFlags } from './watch-command.js';
 
 export function addWatchCommands(program: Command, language: Language, finish: Finish): void {
@@ -37,5 +37,5 @@ export function addWatchCommands(program: Command, language: Language, finish: F
     )
     .addOption(ignoreOption(say))
     .action(async (flags: WatchFlags) => finish((await import('./watch-command.js')).runWatch(flags)));
-  addCommonOptions(addConnectOptions(watch, language), language);
+  addCommonOptions(addConnectOptions(watch, language), language, PLAIN_FORMATS);
 }
