@@ -196,6 +196,11 @@ test('commands and the forum report are copied, and a finding leads to its rule 
   expect(trouble).toEqual([]);
 });
 
+test.each([320, 375, 421])('the bar is one row at %d pixels', async (width) => {
+  const { page } = await open(PAGE, { viewport: { width, height: 740 } });
+  expect((await page.locator('.bar').boundingBox()).height).toBeLessThan(60);
+});
+
 test.each([
   { locale: 'en-US', colorScheme: 'light', viewport: { width: 1200, height: 800 } },
   { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 360, height: 740 } },

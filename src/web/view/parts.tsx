@@ -75,6 +75,9 @@ export function CopyButton({
   );
 }
 
+/** A flag that wrapped after its dash would be typed wrongly. The longest fits a phone. */
+const FLAG_OR_CAPITALS = /((?<= )--?[a-zA-Z][\w-]{0,19}|[A-Z][A-Z0-9_]+)/;
+
 export function Command({
   run,
   placeholders = [],
@@ -88,9 +91,10 @@ export function Command({
     <div class="command copyable">
       <pre class="original">
         <code>
-          {placeholders.length
-            ? run.split(/([A-Z][A-Z0-9_]+)/).map((word) => (placeholders.includes(word) ? <var>{word}</var> : word))
-            : run}
+          {run.split(FLAG_OR_CAPITALS).map((word, i) => {
+            if (placeholders.includes(word)) return <var>{word}</var>;
+            return i % 2 && word.startsWith('-') ? <span class="flag">{word}</span> : word;
+          })}
         </code>
       </pre>
       <CopyButton words={words} />
