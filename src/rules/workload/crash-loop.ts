@@ -24,12 +24,13 @@ export default defineRule({
   explains: { pod: ['workload/rollout-stalled', 'workload/probe-failing', 'workload/job-failed'] },
   causes: {
     pod: [
-      'workload/out-of-memory',
-      'workload/command-not-found',
+      // What only the log shows comes first. Where the container's state was read, it would have named the others.
       'workload/permission-denied',
-      'image/wrong-architecture',
       'dns/host-not-found',
       'api/rbac-forbidden',
+      'workload/out-of-memory',
+      'workload/command-not-found',
+      'image/wrong-architecture',
       'workload/reference-missing',
       'workload/bad-rollout',
       'network/service-ip-unreachable',
