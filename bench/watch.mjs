@@ -1,26 +1,16 @@
 // sudo node bench/watch.mjs [FAULT...]: how soon kubevet watch, with the chart's rights, reports each of the lab's faults.
 // sudo node bench/watch.mjs PODS: its memory and processor time on a cluster of that size that keeps changing.
-import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { isInLab, rerunInLab, stopControllers } from './lab.mjs';
 import { KUBEVET, reportAndMemory } from './measure.mjs';
 
 const FAULTS =
   'leaked-addresses cgroup-driver kubelet-name expired-certificate dead-apiservice orphan-finalizer rancher-leftovers';
 const sh = async (script) => (await promisify(execFile)('bash', ['-ec', script])).stdout;
 const secondsSince = (time, now = performance.now()) => ((now - time) / 1000).toFixed(1);
-
-function inLab(subject) {
-  const env = { ...process.env, LAB_DIR: mkdtempSync(join(tmpdir(), 'kubevet-bench-')) };
-  const lab = (...args) => spawnSync('e2e/lab/lab', args, { env, stdio: 'inherit' }).status;
-  const up = Number(subject) ? ['up', '--no-node'] : ['up'];
-  process.exitCode ||= lab(...up) || lab('exec', process.execPath, process.argv[1], subject);
-  lab('down');
-}
 
 async function startWatch() {
   await sh(`helm template kubevet deploy/chart --set image.repository=kubevet -s templates/rbac.yaml | kubectl apply -f -
@@ -52,8 +42,7 @@ async function timeFault(fault) {
 
 async function measureLoad(pods) {
   const { grow } = await import('./cluster-objects.mjs');
-  // It would mark the nodes, which have no kubelets, as lost.
-  execFileSync('systemctl', ['stop', 'kube-controller-manager']);
+  stopControllers();
   await grow(0, pods);
   const began = performance.now();
   const { megabytes } = await reportAndMemory(['cluster']);
@@ -80,12 +69,10 @@ async function measureLoad(pods) {
 }
 
 const subjects = process.argv.length > 2 ? process.argv.slice(2) : FAULTS.split(' ');
-if (existsSync('/run/units/kube-apiserver')) {
+if (isInLab) {
   await (Number(subjects[0]) ? measureLoad(Number(subjects[0])) : timeFault(subjects[0]));
   // What was started goes with the lab.
   process.exit();
 }
-// An interrupt ends the child, and the lab is still taken down.
-process.on('SIGINT', () => {});
 execFileSync('e2e/install', { stdio: 'inherit' });
-for (const subject of subjects) inLab(subject);
+for (const subject of subjects) rerunInLab({ args: [subject], node: !Number(subject) });
