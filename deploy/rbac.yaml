@@ -59,7 +59,7 @@ rules:
     resources: [clusters]
     verbs: [list]
   - apiGroups: [rke.cattle.io]
-    resources: [custommachines, rkecontrolplanes]
+    resources: [custommachines, rkebootstraps, rkecontrolplanes]
     verbs: [list]
   - apiGroups: [cluster.x-k8s.io]
     resources: [machines]

@@ -1,6 +1,7 @@
 // Rancher does not run here. Its objects are written by the test, and the API server and controllers are real.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cleanupJob, importManifest, made } from '../test/support/rancher-import.js';
+import { customCluster, PLAN, STALLS } from '../test/support/rancher-provisioning.js';
 import { startLab, until } from './lab.js';
 import { contentsOf, outcomeOf, repairer } from './repairing.js';
 
@@ -10,62 +11,67 @@ beforeAll(async () => {
 });
 afterAll(() => lab?.stop());
 
-const object = (apiVersion, kind, metadata, rest = {}) => ({ apiVersion, kind, metadata, ...rest });
-const firstOf = async (...args) => (await lab.report(['cluster', ...args])).findings[0]?.id;
+describe('a cluster that is stuck in Updating', () => {
+  const ABOUT_EDGE = ['cluster', '-n', 'fleet-default', 'clusters.provisioning.cattle.io/edge'];
+  const gist = ({ findings, machines }) => ({ findings: findings.map(({ id, facts }) => ({ id, facts })), machines });
+  const play = (stall) => lab.apply(customCluster({ ...stall, version: 'v1beta2' }));
 
-test('a stuck cluster is followed through its plan Secret', async () => {
-  const definition = (group, version, kind) => {
-    const plural = `${kind.toLowerCase()}s`;
+  function definitionOf({ apiVersion, kind }) {
+    const [[group, name], plural] = [apiVersion.split('/'), `${kind.toLowerCase()}s`];
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-    const spec = {
-      group,
-      scope: 'Namespaced',
-      names: { kind, plural },
-      versions: [{ name: version, served: true, storage: true, schema }],
-    };
-    return object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', { name: `${plural}.${group}` }, { spec });
-  };
-  const namespace = 'fleet-default';
-  await lab.apply([
-    object('v1', 'Namespace', { name: namespace }),
-    definition('cluster.x-k8s.io', 'v1beta2', 'Machine'),
-    definition('provisioning.cattle.io', 'v1', 'Cluster'),
-  ]);
-  await lab.sh('kubectl wait --for condition=Established crd --all');
-  const plan = '{"files":[]}';
-  const all = ['etcd', 'control-plane', 'worker'];
-  for (const [id, roles, stringData, message] of [
-    ['provisioning/roles-missing', ['etcd'], {}],
-    ['provisioning/agent-not-checked-in', all, { plan }],
-    ['provisioning/plan-failed', all, { plan, 'failed-checksum': 'ab12' }],
-    ['provisioning/probes-pending', all, { plan, appliedPlan: plan, 'probe-statuses': '{"etcd":{}}' }],
-    [
-      'rancher/cluster-agent-disconnected',
-      all,
-      { plan, appliedPlan: plan, 'probe-statuses': '{}' },
-      'waiting for cluster agent to connect',
-    ],
-  ]) {
-    const labels = Object.fromEntries(roles.map((role) => [`rke.cattle.io/${role}-role`, 'true']));
-    const conditions = message ? [{ type: 'Reconciled', status: 'Unknown', message }] : [];
-    await lab.apply([
-      object('provisioning.cattle.io/v1', 'Cluster', { namespace, name: 'edge' }),
-      object(
-        'cluster.x-k8s.io/v1beta2',
-        'Machine',
-        { namespace, name: 'custom-1', labels },
-        { spec: { clusterName: 'edge' }, status: { conditions } },
-      ),
-      object(
-        'v1',
-        'Secret',
-        { namespace, name: 'custom-1-machine-plan' },
-        { type: 'rke.cattle.io/machine-plan', stringData },
-      ),
-    ]);
-    expect(await firstOf('-n', namespace, 'clusters.provisioning.cattle.io/edge')).toBe(id);
+    const versions = [{ name, served: true, storage: true, schema }];
+    const spec = { group, scope: 'Namespaced', names: { kind, plural }, versions };
+    return made('apiextensions.k8s.io/v1', 'CustomResourceDefinition', { name: `${plural}.${group}` }, { spec });
   }
+
+  beforeAll(async () => {
+    const kinds = customCluster({ version: 'v1beta2' }).slice(0, 5);
+    await lab.apply([made('v1', 'Namespace', { name: 'fleet-default' }), kinds.map(definitionOf)]);
+    await lab.sh('kubectl wait --for condition=Established crd --all; kubectl apply -f deploy/rbac.yaml');
+  });
+  afterAll(() => lab.sh('kubectl delete crd --all --wait=false'));
+
+  test.each(Object.entries(STALLS))('gives %s', async (id, stall) => {
+    await play(stall);
+    const { findings, machines } = await lab.report(ABOUT_EDGE);
+    expect(findings.map((one) => one.id)).toEqual([id]);
+    expect(machines.find(({ host }) => host === 'rack-1')).toMatchObject({ address: '192.0.2.1', stage: stall.stage });
+  });
+
+  test('is the same in a dump and a bundle, and is followed as far as RBAC allows', async () => {
+    await play(STALLS['provisioning/plan-failed']);
+    const live = gist(await lab.report(ABOUT_EDGE));
+    const [dump, bundle, limited] = ['dump.yaml', 'bundle.tar.gz', 'limited'].map((name) => `${lab.dir}/${name}`);
+    await lab.sh(`kubectl -n fleet-default get -o yaml clusters,rkecontrolplanes,machines,rkebootstraps,secrets >${dump}
+      kubectl config view --raw >${limited}
+      kubectl --kubeconfig ${limited} config set-credentials reader --token "$(kubectl -n kube-system create token kubevet)"
+      kubectl --kubeconfig ${limited} config set-context --current --user reader`);
+    await lab.kubevet(['collect', '--no-node', '-f', bundle]);
+    for (const file of [dump, bundle]) expect(gist(await lab.report([file])), file).toEqual(live);
+    expect(await lab.sh(`tar -xOf ${bundle}`)).not.toContain(btoa(PLAN));
+
+    const { findings, machines, skipped } = await lab.report([...ABOUT_EDGE, '--kubeconfig', limited]);
+    expect(findings).toMatchObject([{ id: 'provisioning/agent-not-checked-in', confidence: 'likely' }]);
+    expect(machines[0]).toMatchObject({ host: 'rack-1', address: '192.0.2.1', awaited: true, planRead: false });
+    expect(skipped).toContainEqual({ source: 'plan secrets -n fleet-default', reason: 'RBAC does not allow it' });
+  });
+
+  test('raises nothing while it is young, nor once it is well', async () => {
+    await play({ ...STALLS['provisioning/probes-pending'], age: 60 });
+    expect(await lab.report(ABOUT_EDGE)).toMatchObject({ status: 0, findings: [], machines: { length: 4 } });
+    await play({});
+    expect(gist(await lab.report(ABOUT_EDGE))).toEqual({ findings: [] });
+  });
 });
+
+test('a name that does not resolve ends the agent’s way at once', async () => {
+  const { connection, findings } = await lab.report(['agent', 'rancher.lab.invalid', '--no-cluster']);
+  expect(connection).toMatchObject([{ step: 'name', ok: false }]);
+  expect(findings).toMatchObject([
+    { id: 'rancher/agent-cannot-resolve-server', facts: { host: 'rancher.lab.invalid' } },
+  ]);
+});
+
 describe('importing again', () => {
   const [HOME, ACCOUNTS] = ['cattle-system', 'cattle-impersonation-system'];
   const finalizers = ['controller.cattle.io/namespace-auth'];

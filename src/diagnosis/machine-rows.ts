@@ -1,5 +1,6 @@
 import { isInFocus } from '../evidence/cluster/dependencies.js';
-import { provisioningsIn, type Stage } from '../evidence/rancher/provisioning.js';
+import { installLogsOf, type Stage } from '../evidence/rancher/machine.js';
+import { provisioningsIn } from '../evidence/rancher/provisioning.js';
 import type { State } from '../evidence/state.js';
 import { safe } from './quote.js';
 
@@ -16,15 +17,17 @@ export interface MachineRow {
   awaited: boolean;
   /** False if its plan Secret was not read, so that only conditions tell its stage. */
   planRead: boolean;
+  /** For the awaited one: the commands that show its install logs. */
+  logs?: string[];
 }
 
 export function machineRows(state: State): MachineRow[] {
   try {
     return provisioningsIn(state)
-      .filter(({ machines }) => machines.some(({ stage }) => stage !== 'node-joined'))
+      .filter(({ machines, awaited }) => awaited || machines.some(({ stage }) => stage !== 'node-joined'))
       .filter(({ parts }) => parts.some((part) => isInFocus(part, state)))
-      .flatMap(({ name, machines, awaited }) =>
-        machines.map(({ object, host, address, roles, stage, isPlanRead }) => ({
+      .flatMap(({ name, version, machines, awaited }) =>
+        machines.map(({ object, host, address, roles, stage, plan }) => ({
           cluster: safe(name),
           name: safe(object.metadata.name),
           ...(host && { host: safe(host) }),
@@ -32,7 +35,8 @@ export function machineRows(state: State): MachineRow[] {
           roles,
           stage,
           awaited: object === awaited?.object,
-          planRead: isPlanRead,
+          planRead: Boolean(plan),
+          ...(object === awaited?.object && { logs: installLogsOf(awaited, version) }),
         })),
       );
   } catch (error) {

@@ -91,6 +91,13 @@ export interface ClusterRead {
   complete: boolean;
 }
 
+/** One of Rancher's settings beside the agent's, or one step of the agent's way to Rancher. */
+export interface ConnectionStep {
+  step: 'server-url' | 'cacerts' | 'agent-tls-mode' | 'name' | 'tcp' | 'tls' | 'ping' | 'ca' | 'certificate';
+  ok: boolean;
+  detail: string;
+}
+
 export const SCHEMA_VERSION = 1;
 
 /** The result of a diagnosis. Every output format renders this, and `-o json` prints it. */
@@ -112,6 +119,8 @@ export interface Report {
   node?: NodeRead;
   /** Of the clusters that Rancher has not finished provisioning. */
   machines?: MachineRow[];
+  /** From `kubevet agent`. The way ends at the first step that fails. */
+  connection?: ConnectionStep[];
 }
 
 /** Whether the report holds a current cause or symptom: what exit status 1 means. */

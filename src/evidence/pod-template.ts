@@ -21,7 +21,8 @@ const withheld = (value: string): string => (WITHHELD.test(value) ? value : fing
 /** Any variable may hold a password, so only addresses and plain settings are kept. */
 function safeVariable(variable: EnvVar): EnvVar {
   const { name, value } = variable;
-  if (!value || WITHHELD.test(value)) return variable;
+  // The checksum of Rancher's CA is public.
+  if (!value || WITHHELD.test(value) || name === 'CATTLE_CA_CHECKSUM') return variable;
   const [, scheme, host] = URL_START.exec(value) ?? [];
   if (host) return value === `${scheme}${host}` ? variable : { name, value: `${scheme}${host} ${fingerprint(value)}` };
   const isPlain = !SECRET_NAME.test(name) && (PLAIN_VALUE.test(value) || (SETTING_NAME.test(name) && WORD.test(value)));

@@ -5,7 +5,7 @@ import { safePodSpec, safeTemplate } from './pod-template.js';
 import { keptOfRancher } from './rancher/kept.js';
 
 const KEPT_ANNOTATIONS =
-  /^(?:deployment\.kubernetes\.io\/revision|meta\.helm\.sh\/release-name|argocd\.argoproj\.io\/tracking-id|kubernetes\.io\/(?:ingress\.class|config\.mirror)|volume\.kubernetes\.io\/selected-node|volume\.beta\.kubernetes\.io\/storage-class|(?:storageclass(?:\.beta)?|ingressclass)\.kubernetes\.io\/is-default-class|rke\.cattle\.io\/(?:internal-)?address|objectset\.rio\.cattle\.io\/id)$/;
+  /^(?:deployment\.kubernetes\.io\/revision|meta\.helm\.sh\/release-name|argocd\.argoproj\.io\/tracking-id|kubernetes\.io\/(?:ingress\.class|config\.mirror)|volume\.kubernetes\.io\/selected-node|volume\.beta\.kubernetes\.io\/storage-class|(?:storageclass(?:\.beta)?|ingressclass)\.kubernetes\.io\/is-default-class|rke\.cattle\.io\/(?:(?:internal-)?address|plan-last-updated)|objectset\.rio\.cattle\.io\/id)$/;
 
 /** Most pods are well, and little is asked of those. */
 function slimPod(pod: Pod): Pod {
@@ -107,7 +107,8 @@ const KEPT: { [K in KnownKind]?: (object: ObjectOf<K>) => ObjectOf<K> } = {
 const slimmed = new WeakSet<KubeObject>();
 
 /**
- * The object without what no rule reads: memory stays small, and no Secret's or ConfigMap's data is ever held.
+ * The object without what no rule reads: memory stays small, and no Secret's or ConfigMap's data is held, but
+ * for a machine's failed plan in a dump.
  * Slimming it again changes nothing.
  */
 export function slim(original: KubeObject): KubeObject {

@@ -1,10 +1,8 @@
 import type { MachineRow } from '../diagnosis/machine-rows.js';
 import type { Language } from '../rules/rule.js';
 import type { Screen } from './screen.js';
-import { INDENT } from './terminal-advice.js';
+import { INDENT, ITEM } from './terminal-advice.js';
 import { widthOf } from './wrap.js';
-
-const LOGS = 'journalctl -u rancher-system-agent -u rke2-server -u rke2-agent -u k3s';
 
 const en = {
   title: 'Machines',
@@ -17,8 +15,8 @@ const en = {
     'agent-connected': 'agent connected',
     'node-joined': 'node joined',
   },
-  awaited: (cluster: string, host: string): string => `${cluster} waits for ${host}. Its install logs: ${LOGS}`,
-  unread: 'Plan Secrets were not read for some machines, so their stages come from conditions alone.',
+  awaited: (cluster: string, host: string): string => `${cluster} waits for ${host}. Its install logs:`,
+  unread: 'Some plan Secrets were not read: those stages come from conditions alone.',
 };
 
 const zh: typeof en = {
@@ -32,9 +30,14 @@ const zh: typeof en = {
     'agent-connected': 'agent 已连接',
     'node-joined': '节点已加入',
   },
-  awaited: (cluster, host) => `集群 ${cluster} 在等待 ${host}。在该主机上查看安装日志：${LOGS}`,
-  unread: '部分主机的 plan Secret 未能读取，其阶段仅根据 conditions 判断。',
+  awaited: (cluster, host) => `${cluster} 在等待 ${host}。其安装日志：`,
+  unread: '部分 plan Secret 未读到，阶段仅凭 conditions 判断。',
 };
+
+interface Note {
+  text: string;
+  run?: string | undefined;
+}
 
 /** The title, the rows with their heading first, and what is said below them. */
 export function machineTable(machines: readonly MachineRow[], language: Language) {
@@ -46,8 +49,10 @@ export function machineTable(machines: readonly MachineRow[], language: Language
     roles.join(','),
     words.stages[stage],
   ]);
-  const notes = machines.flatMap((one) => (one.awaited ? words.awaited(one.cluster, one.host ?? one.name) : []));
-  if (machines.some(({ planRead, stage }) => !planRead && stage !== 'node-joined')) notes.push(words.unread);
+  const notes: Note[] = machines.flatMap(({ awaited, cluster, name, host = name, logs }) =>
+    awaited ? { text: words.awaited(cluster, host), run: logs?.join('\n') } : [],
+  );
+  if (machines.some(({ planRead, stage }) => !planRead && stage !== 'node-joined')) notes.push({ text: words.unread });
   return { title: words.title, rows: [words.columns, ...rows], notes };
 }
 
@@ -59,5 +64,8 @@ export function writeMachines(screen: Screen, machines: readonly MachineRow[], l
     const cells = row.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - widthOf(cell)));
     screen.command(INDENT, cells.join('  ').trimEnd());
   }
-  for (const note of notes) screen.text(INDENT, note);
+  for (const { text, run } of notes) {
+    screen.text(INDENT, text);
+    if (run) screen.command(ITEM, run);
+  }
 }

@@ -86,7 +86,11 @@ function machineSection({ machines, language }: Report): string[] {
   if (!machines) return [];
   const { title, rows, notes } = machineTable(machines, language);
   const lines = rows.map((cells) => `| ${cells.map(escaped).join(' | ')} |`);
-  return [`## ${title}`, [lines[0], '|---|---|---|---|---|', ...lines.slice(1)].join('\n'), ...notes.map(escaped)];
+  return [
+    `## ${title}`,
+    [lines[0], '|---|---|---|---|---|', ...lines.slice(1)].join('\n'),
+    ...notes.flatMap(({ text, run }) => [escaped(text), run ? fenced(run, 'sh') : '']),
+  ];
 }
 
 function nodeSection({ node, language }: Report): string[] {

@@ -14,10 +14,10 @@ export const serving = await issue('kube-apiserver', { by: authority, names: ['1
 export const base64 = (text) => Buffer.from(text).toString('base64');
 
 /** Listens on a free port of this machine until the test ends. */
-export async function listening(server) {
+export async function listening(server, host = '127.0.0.1') {
   const sockets = new Set();
   server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, host), 'listening');
   onTestFinished(() => {
     for (const socket of sockets) socket.destroy();
     server.close();

@@ -1,4 +1,5 @@
-import { provisioningsIn, type Stall } from '../rancher/provisioning.js';
+import type { MachineProgress, Stall } from '../rancher/machine.js';
+import { provisioningsIn } from '../rancher/provisioning.js';
 import type { State } from '../state.js';
 import { type Sign, signOn } from './sign.js';
 
@@ -10,19 +11,28 @@ const TEXTS: Record<Stall, string> = {
   'cluster-agent': 'waiting for cluster agent to connect',
 };
 
+/** What the Secret shows of an agent that has not reported its plan done. */
+function silenceOf({ plan, hasJoined }: MachineProgress): string | undefined {
+  if (plan?.isRunning) return 'running';
+  return plan?.hasCheckedIn || hasJoined ? 'earlier' : plan?.isWritten ? 'never' : undefined;
+}
+
 /** An inspection for the clusters that wait at this point. */
 export const stalledAt = (wanted: Stall) =>
   function* (state: State): Generator<Sign> {
-    for (const { name, stall, awaited, parts, missingRoles } of provisioningsIn(state)) {
+    for (const { name, version, stall, awaited, parts, missingRoles } of provisioningsIn(state)) {
       const object = awaited?.object ?? parts[0];
       if (stall !== wanted || !object) continue;
       const detail = (stall === 'probes' ? (awaited?.probes ?? []) : missingRoles).join(', ');
       const machine = awaited && (awaited.host ?? object.metadata.name);
-      const lead = [machine ?? name, awaited?.address].filter(Boolean).join(' ');
-      yield signOn(object, state, [lead, TEXTS[stall], detail].filter(Boolean).join(': '), {
-        facts: { cluster: name, machine, ...(stall === 'probes' && { probes: detail }) },
+      const silence = awaited && stall === 'check-in' ? silenceOf(awaited) : undefined;
+      // The version tells the distribution, and so which commands to give.
+      const lead = [machine ?? name, awaited?.address, version && `(${version})`].filter(Boolean).join(' ');
+      const text = silence && silence !== 'never' ? 'waiting for plan to be applied' : TEXTS[stall];
+      yield signOn(object, state, [lead, text, detail].filter(Boolean).join(': '), {
+        facts: { cluster: name, machine, silence, [stall === 'probes' ? 'probes' : 'roles']: detail },
         // Without the Secret, a first plan that failed looks the same.
-        confidence: stall === 'check-in' && !awaited?.isPlanRead ? 'likely' : 'confirmed',
+        confidence: stall === 'check-in' && !awaited?.plan ? 'likely' : 'confirmed',
       });
     }
   };

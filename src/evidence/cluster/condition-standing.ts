@@ -46,7 +46,7 @@ function ofAutoscaler(
 }
 
 export function conditionStanding(condition: Condition, object: KubeObject, state: State): Standing {
-  if (repeatsStall(condition.type, object, state)) return 'said';
+  if (repeatsStall(condition, object, state)) return 'said';
   if (isKind(object, 'Namespace')) return ofNamespace(condition, object, state);
   if (isKind(object, 'APIService')) return 'said';
   if (isKind(object, 'Node')) return isJoining(object, state) ? 'early' : 'holds';

@@ -1,26 +1,26 @@
 import type { Condition, Identified, KubeObject } from '../object-types.js';
+import type { PlanProgress } from './plan.js';
 
-/** All that is kept of a plan Secret's data. The plan itself holds the cluster's tokens. */
-export interface PlanProgress {
-  isWritten: boolean;
-  hasCheckedIn: boolean;
-  isApplied: boolean;
-  hasFailed: boolean;
-  failingProbes: string[];
-}
+export type Data = Record<string, string | undefined>;
+type Conditions = { conditions?: (Condition & { lastUpdateTime?: string })[] };
 
-/** A Machine, CustomMachine, RKEControlPlane, provisioning Cluster or plan Secret. */
+/** A Machine, CustomMachine, RKEBootstrap, RKEControlPlane, provisioning Cluster, plan Secret or Setting. */
 export interface RancherObject extends Identified {
   type?: string;
-  data?: Record<string, string | undefined>;
+  data?: Data;
+  /** Stands for a plan Secret's data once that has been judged. */
   progress?: PlanProgress;
+  value?: string;
+  default?: string;
   spec?: {
     clusterName?: string;
+    kubernetesVersion?: string;
     bootstrap?: { configRef?: { name?: string } };
     infrastructureRef?: { name?: string };
   };
-  status?: {
-    conditions?: Condition[];
+  status?: Conditions & {
+    /** Where Cluster API's v1beta2 shows the conditions that were written as v1beta1. */
+    deprecated?: { v1beta1?: Conditions };
     agentConnected?: boolean;
     nodeRef?: { name?: string };
     addresses?: { type?: string; address?: string }[];
@@ -30,52 +30,41 @@ export interface RancherObject extends Identified {
 export const PLAN_TYPE = 'rke.cattle.io/machine-plan';
 export const MACHINE = 'Machine.cluster.x-k8s.io';
 export const CUSTOM_MACHINE = 'CustomMachine.rke.cattle.io';
+export const BOOTSTRAP = 'RKEBootstrap.rke.cattle.io';
 export const CONTROL_PLANE = 'RKEControlPlane.rke.cattle.io';
 export const CLUSTER = 'Cluster.provisioning.cattle.io';
+export const SETTING = 'Setting.management.cattle.io';
+/** These are public; other settings may not be. */
+export const AGENT_SETTINGS = ['server-url', 'cacerts', 'agent-tls-mode'];
 
-function failingProbes(encoded: string | undefined): string[] {
-  try {
-    const probes = Object.entries<{ healthy?: boolean }>(JSON.parse(atob(encoded ?? '')));
-    return probes.flatMap(([name, probe]) => (probe?.healthy ? [] : name.slice(0, 63))).sort();
-  } catch {
-    // The agent has reported none.
-    return [];
-  }
-}
+const only = (fields: object | undefined, keys: RegExp) =>
+  Object.fromEntries(Object.entries(fields ?? {}).filter(([key]) => keys.test(key)));
 
-function progressOf(data: NonNullable<RancherObject['data']>): PlanProgress {
-  const isApplied = Boolean(data.plan) && data.plan === data.appliedPlan;
+/** The plan holds the cluster's tokens. It stays only where a failure has yet to be matched with its checksum. */
+function keptOfPlan({ plan, appliedPlan, ...rest }: Data): Data {
+  const kept = rest['failed-checksum'] ? plan : plan && 'plan';
   return {
-    isWritten: Boolean(data.plan),
-    hasCheckedIn: Boolean(data.appliedPlan || data['applied-checksum'] || data['failed-checksum']),
-    isApplied,
-    hasFailed: !isApplied && Boolean(data['failed-checksum']),
-    failingProbes: failingProbes(data['probe-statuses']),
+    ...only(rest, /-(checksum|state|statuses)$/),
+    plan: kept,
+    appliedPlan: appliedPlan === plan ? kept : appliedPlan && 'earlier',
   };
 }
 
-/** What is kept of an object that takes part in provisioning; undefined for any other. */
+/** What is kept of an object that Rancher's rules read; undefined for any other. */
 export function keptOfRancher(kind: string, object: RancherObject): KubeObject | undefined {
   const { apiVersion, metadata, spec, status } = object;
   const identity = { apiVersion, kind: object.kind, metadata };
   if (kind === 'Secret') {
-    const progress = object.type === PLAN_TYPE ? progressOf(object.data ?? {}) : object.progress;
+    const { type, data = {}, progress } = object;
+    if (type === PLAN_TYPE) return { ...identity, type, data: keptOfPlan(data) } as RancherObject;
     return progress && ({ ...identity, progress } as RancherObject);
   }
-  if (/^ClusterRole(?:Binding)?$/.test(kind)) return object;
+  if (/^ClusterRole(Binding)?$/.test(kind) || (kind === SETTING && AGENT_SETTINGS.includes(metadata.name)))
+    return object;
   if (![MACHINE, CUSTOM_MACHINE, CONTROL_PLANE].includes(kind)) return undefined;
   return {
     ...identity,
-    spec: {
-      clusterName: spec?.clusterName,
-      bootstrap: { configRef: { name: spec?.bootstrap?.configRef?.name } },
-      infrastructureRef: { name: spec?.infrastructureRef?.name },
-    },
-    status: {
-      conditions: status?.conditions,
-      agentConnected: status?.agentConnected,
-      nodeRef: { name: status?.nodeRef?.name },
-      addresses: status?.addresses,
-    },
+    spec: only(spec, /^(clusterName|kubernetesVersion|bootstrap|infrastructureRef)$/),
+    status: only(status, /^(conditions|deprecated|agentConnected|nodeRef|addresses)$/),
   } as RancherObject;
 }

@@ -31,6 +31,7 @@ export default defineRule({
       'provisioning/plan-failed',
     ],
   },
+  observes: ['silence'],
   inspect: stalledAt('check-in'),
   title: {
     en: 'The agent on {machine|a machine} has not reported back to Rancher',
@@ -40,12 +41,28 @@ export default defineRule({
     {
       en: 'Rancher has written an installation plan for {machine|the machine}, and rancher-system-agent has not reported it done. A few minutes of this is normal. After that, either the agent cannot reach Rancher, or it did and its first plan failed: the message is the same.',
       zh: 'Rancher 已为主机[[ {machine} ]]生成安装计划，但 rancher-system-agent 还没有回报完成。等待几分钟属于正常现象。时间再长，要么是 agent 连不上 Rancher，要么是连上了但第一个计划执行失败，两种情况的提示相同。',
+      when: '!silence',
+    },
+    {
+      en: 'Rancher has written a plan for {machine|the machine}, and its Secret holds no answer at all, not even a failure. So rancher-system-agent is not running, cannot reach Rancher, or is still pulling the installer image.',
+      zh: 'Rancher 已为主机[[ {machine} ]]生成计划，但 plan Secret 里没有任何回报，连失败记录也没有。说明 rancher-system-agent 没在运行、连不上 Rancher，或还在拉取 installer 镜像。',
+      when: 'silence=never',
+    },
+    {
+      en: 'The agent on {machine|the machine} reported on an earlier plan, and not on the present one. It has stopped or lost its way to Rancher since, or the plan is still running.',
+      zh: '主机[[ {machine} ]]上的 agent 回报过之前的计划，但没有回报当前的计划。可能是它此后停止了或连不上 Rancher，也可能是计划还在执行。',
+      when: 'silence=earlier',
+    },
+    {
+      en: 'The agent on {machine|the machine} has begun the plan and not finished it. A slow image pull is the usual reason.',
+      zh: '主机[[ {machine} ]]上的 agent 已开始执行计划，但一直没有完成，常见原因是镜像拉取太慢。',
+      when: 'silence=running',
     },
   ],
   check: [
     {
       where: 'machine',
-      why: { en: "The agent's log tells the two apart.", zh: '看 agent 的日志即可区分。' },
+      why: { en: "The agent's log says which.", zh: '看 agent 的日志即可区分。' },
       run: 'journalctl -u rancher-system-agent -n 200 --no-pager',
     },
     {

@@ -25,6 +25,7 @@ export default defineRule({
       'rancher/cluster-agent-disconnected',
     ],
   },
+  observes: ['roles'],
   inspect: stalledAt('roles'),
   title: {
     en: '{cluster|The cluster} lacks a node for the etcd, control-plane or worker role',
@@ -32,8 +33,8 @@ export default defineRule({
   },
   explanation: [
     {
-      en: 'Rancher installs nothing until each of the three roles has a registered machine. One machine may hold all three. Until then, the machines that are registered only wait.',
-      zh: '三种角色各有至少一台主机注册之后，Rancher 才会开始安装；一台主机可以同时承担三种角色。在此之前，已注册的主机只会一直等待。',
+      en: 'Rancher installs nothing until each of the three roles has a registered machine. One machine may hold all three. Until then, the machines that are registered only wait.[[ No machine has: {roles}.]]',
+      zh: '三种角色各有至少一台主机注册之后，Rancher 才会开始安装；一台主机可以同时承担三种角色。在此之前，已注册的主机只会一直等待。[[缺少的角色：{roles}。]]',
     },
   ],
   check: [

@@ -1,3 +1,4 @@
+import { agentDiffers } from '../../evidence/checks/agent-settings.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -14,7 +15,9 @@ export default defineRule({
       'rancher/fleet-agent-not-registered',
     ],
     pod: ['workload/crash-loop'],
+    dependency: ['workload/rollout-stalled'],
   },
+  inspect: agentDiffers('checksum'),
   title: {
     en: "The agent's CA checksum does not match Rancher's CA",
     zh: 'agent 的 CA 校验和与 Rancher 当前的 CA 不一致',

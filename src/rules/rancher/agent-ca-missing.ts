@@ -1,3 +1,4 @@
+import { agentDiffers } from '../../evidence/checks/agent-settings.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,7 +26,9 @@ export default defineRule({
       'tls/unknown-authority',
     ],
     pod: ['workload/crash-loop'],
+    dependency: ['workload/rollout-stalled'],
   },
+  inspect: agentDiffers('no-authority'),
   title: { en: 'The agent has no CA to verify Rancher with', zh: 'agent 没有可用来校验 Rancher 的 CA' },
   explanation: [
     {

@@ -46,6 +46,7 @@ export const CHECKED_KINDS: readonly CheckedKind[] = [
   ...kinds('acme.cert-manager.io/v1', true, 'Order Challenge', ADD_ON),
   ...kinds('provisioning.cattle.io/v1', true, 'Cluster', ADD_ON),
   ...kinds('rke.cattle.io/v1', true, 'RKEControlPlane CustomMachine', ADD_ON),
+  ...kinds('rke.cattle.io/v1', true, 'RKEBootstrap', { ...ADD_ON, ...METADATA }),
   ...kinds('cluster.x-k8s.io/v1beta1', true, 'Machine', ADD_ON),
 ];
 

@@ -10,7 +10,7 @@ const RBAC = { apiVersion: 'rbac.authorization.k8s.io/v1', isNamespaced: false }
 const BINDINGS: Resource = { ...RBAC, kind: 'ClusterRoleBinding', plural: 'clusterrolebindings' };
 const ROLES: Resource = { ...RBAC, kind: 'ClusterRole', plural: 'clusterroles' };
 
-/** The only Secrets whose data is fetched. Slimming keeps how far each plan got, and drops the plan. */
+/** The only Secrets whose data is fetched. How far each plan got is kept, and the plan is dropped. */
 async function readPlans(reader: Reader): Promise<void> {
   for (const namespace of new Set(reader.state.all(MACHINE).map(({ metadata }) => metadata.namespace))) {
     const options = { namespace, fieldSelector: `type=${PLAN_TYPE}`, pageSize: 50 };

@@ -1,5 +1,6 @@
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import { type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
+import { withoutPlan } from '../../evidence/rancher/plan.js';
 import { slim } from '../../evidence/slim.js';
 import { State } from '../../evidence/state.js';
 import type { RequestFailure } from '../../evidence/survey.js';
@@ -31,7 +32,7 @@ export function slimItem(item: unknown, { apiVersion, kind }: Resource): KubeObj
   const object = Object.assign(item as KubeObject, { apiVersion, kind });
   // A custom resource may give these names any shape.
   if (!Array.isArray(object.status?.conditions ?? [])) delete object.status;
-  return slim(object);
+  return slim(withoutPlan(object));
 }
 
 /** Lists objects into a sink, and keeps its own view of them, from which to decide what else to ask for. */

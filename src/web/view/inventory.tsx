@@ -2,11 +2,12 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { CertificateRow } from '../../diagnosis/node-read.js';
 import type { Report } from '../../diagnosis/report.js';
+import { connectionTable } from '../../report/connection-section.js';
 import { FLEET_WORDS, fleetRows } from '../../report/fleet.js';
 import { machineTable } from '../../report/machine-section.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from '../../report/node-section.js';
 import { mainSources, readSummary, spanOf } from '../../report/outline.js';
-import { Table } from './parts.js';
+import { Command, Table } from './parts.js';
 import type { ViewWords } from './words.js';
 
 const MOST_ITEMS = 50;
@@ -40,7 +41,7 @@ export function NodeSection({ report: { node, language } }: Pick<Props, 'report'
   );
 }
 
-export function MachineSection({ report: { machines, language } }: Pick<Props, 'report'>): JSX.Element | null {
+export function MachineSection({ report: { machines, language }, words }: Props): JSX.Element | null {
   if (!machines) return null;
   const { title, rows, notes } = machineTable(machines, language);
   const tones = machines.map(({ awaited }) => (awaited ? 'symptom' : undefined));
@@ -48,6 +49,23 @@ export function MachineSection({ report: { machines, language } }: Pick<Props, '
     <section class="card">
       <h2>{title}</h2>
       <Table head={rows[0] ?? []} rows={rows.slice(1)} tones={tones} />
+      {notes.map(({ text, run }) => (
+        <>
+          <p class="note">{text}</p>
+          {run && <Command run={run} words={words} />}
+        </>
+      ))}
+    </section>
+  );
+}
+
+export function ConnectionSection({ report }: Pick<Props, 'report'>): JSX.Element | null {
+  if (!report.connection) return null;
+  const { title, columns, rows, notes } = connectionTable(report);
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      <Table head={columns} rows={rows} tones={report.connection.map(({ ok }) => (ok ? undefined : 'cause'))} />
       {notes.map((note) => (
         <p class="note">{note}</p>
       ))}

@@ -1,12 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { Finding, Report } from '../../diagnosis/report.js';
+import { connectionTable } from '../../report/connection-section.js';
 import { digestOf, fleetHeadline } from '../../report/fleet.js';
 import { clusterNotes, headline, problemsOf, titleWithPlace } from '../../report/outline.js';
 import { MORE_EVIDENCE } from '../../report/words.js';
 import type { Telling } from './advice.js';
 import { CauseGraph } from './graph.js';
-import { FleetTable, Leftovers, MachineSection, NodeSection } from './inventory.js';
+import { ConnectionSection, FleetTable, Leftovers, MachineSection, NodeSection } from './inventory.js';
 import { anchorOf, Command } from './parts.js';
 import { ProblemCard, Verdict } from './problem-card.js';
 import { Timeline } from './timeline.js';
@@ -17,7 +18,9 @@ const MOST_OPEN = 3;
 const isFleets = (report: Report): report is FleetReport => 'fleet' in report;
 
 export const headlineOf = (report: Report): string =>
-  isFleets(report) ? fleetHeadline(report) : headline(report, problemsOf(report), VIEW_WORDS[report.language]);
+  isFleets(report)
+    ? fleetHeadline(report)
+    : (connectionTable(report).verdict ?? headline(report, problemsOf(report), VIEW_WORDS[report.language]));
 
 /** One diagnosis, in the page and in `-o html`. It has no state and no handlers, so that it can be written to a file. */
 export function ReportView({
@@ -33,7 +36,7 @@ export function ReportView({
   for (const { root, effects } of problems)
     for (const effect of effects) if (!tellers.has(effect)) tellers.set(effect, root);
   const notes = [...clusterNotes(report, words), ...(report.ignored ? [words.ignored(report.ignored)] : [])];
-  const isLive = report.cluster || report.node || isFleets(report);
+  const isLive = report.cluster || report.node || report.connection || isFleets(report);
   return (
     <div class="report">
       <div class="headline">
@@ -64,6 +67,7 @@ export function ReportView({
           </ol>
         </nav>
       )}
+      <ConnectionSection report={report} />
       <CauseGraph findings={findings} words={words} />
       <Timeline findings={findings} words={words} />
       {problems.map((problem, i) => (
@@ -77,7 +81,7 @@ export function ReportView({
           ruleLink={ruleLink}
         />
       ))}
-      <MachineSection report={report} />
+      <MachineSection report={report} words={words} />
       <NodeSection report={report} />
       <Leftovers report={report} words={words} />
     </div>

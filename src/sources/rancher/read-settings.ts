@@ -1,0 +1,55 @@
+import { safe } from '../../diagnosis/quote.js';
+import { InputError, type Reason } from '../../evidence/input-error.js';
+import type { KubeObject, ObjectOf } from '../../evidence/object-types.js';
+import { settingsOfRancher } from '../../evidence/rancher/agent-settings.js';
+import { AGENT, CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
+import { AGENT_SETTINGS } from '../../evidence/rancher/kept.js';
+import type { State } from '../../evidence/state.js';
+import { asRequestError, hasStatus } from '../cluster/api-error.js';
+import { CHECKED_KINDS, resourceNamed } from '../cluster/checked-kinds.js';
+import { type ConnectOptions, connect } from '../cluster/diagnose-cluster.js';
+import { slimItem } from '../cluster/reader.js';
+import { pathOf, type Resource } from '../cluster/resources.js';
+
+const SETTINGS = { kind: 'Setting', apiVersion: 'management.cattle.io/v3', plural: 'settings', isNamespaced: false };
+
+/** Undefined for an object that is not there. */
+async function readEach(
+  options: ConnectOptions,
+  resource: Resource,
+  names: string[],
+  refusal: (why: string) => Reason,
+): Promise<(KubeObject | undefined)[]> {
+  const client = connect(options);
+  const read = async (name: string) => {
+    const item = await client.json({ path: pathOf(resource, CATTLE_SYSTEM, name) }).catch(asRequestError);
+    if (item instanceof Error && !hasStatus(item, 404)) throw new InputError(refusal(safe(item.message)));
+    return slimItem(item, resource);
+  };
+  return Promise.all(names.map(read)).finally(() => client.close());
+}
+
+const noAgent = (why: string): Reason => ({
+  en: `${AGENT} could not be read (${why}). Give the downstream cluster's own kubeconfig, or --no-cluster to try Rancher alone.`,
+  zh: `无法读取 ${AGENT}（${why}）。请使用下游集群自己的 kubeconfig，或加 --no-cluster 只检查 Rancher。`,
+});
+
+/** The agent's Deployment. The Secret with its token is never read. */
+export async function readAgent(options: ConnectOptions, state: State): Promise<void> {
+  const [agent] = await readEach(options, resourceNamed('Deployment', CHECKED_KINDS), [AGENT], noAgent);
+  if (!agent) throw new InputError(noAgent('NotFound'));
+  // Only its template is asked about. Whether its replicas run is for kubevet cluster, which reads their pods.
+  const { spec, status: _, ...identity } = agent as ObjectOf<'Deployment'>;
+  state.add({ ...identity, spec: { ...spec, replicas: 0 } } as KubeObject);
+}
+
+const noSettings = (why: string): Reason => ({
+  en: `Rancher's settings could not be read (${why}). --rancher-context and --rancher-kubeconfig must lead to Rancher's own (local) cluster.`,
+  zh: `无法读取 Rancher 的设置（${why}）。--rancher-context 和 --rancher-kubeconfig 必须指向 Rancher 自己的 local 集群。`,
+});
+
+/** agent-tls-mode is absent before Rancher 2.8.6. */
+export async function readSettings(options: ConnectOptions, state: State): Promise<void> {
+  for (const setting of await readEach(options, SETTINGS, AGENT_SETTINGS, noSettings)) if (setting) state.add(setting);
+  if (!settingsOfRancher(state)?.server) throw new InputError(noSettings('server-url: ""'));
+}
