@@ -36,7 +36,8 @@ export function settingsOfAgent(agent: ObjectOf<'Deployment'>): AgentSettings {
 export function settingsOfRancher(state: State): AgentSettings | undefined {
   const settingNamed = (name: string): string | undefined => {
     const setting: RancherObject | undefined = present(state.find(SETTING, undefined, name));
-    return setting && (setting.value || setting.default || '');
+    // One of which only the metadata was read has neither.
+    return setting?.value || (setting?.default ?? setting?.value);
   };
   const [server, pem, mode] = ['server-url', 'cacerts', 'agent-tls-mode'].map(settingNamed);
   if (server === '' || (server ?? pem ?? mode) === undefined) return undefined;
