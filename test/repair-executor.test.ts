@@ -248,6 +248,17 @@ test('a journal that others could have written is refused', async () => {
   await expect(undoAt(root)).rejects.toThrow('others may write to it');
 });
 
+test.each(['state/runs', 'state/runs/1/journal.jsonl'])('%s that cannot be read is no bug of ours', async (name) => {
+  const { root, steps } = sample();
+  await repairAt(root, steps);
+  const path = join(root, name);
+  fs.rmSync(path, { recursive: true });
+  // Root is denied nothing, so these stand in for a lack of rights.
+  if (name.endsWith('jsonl')) fs.mkdirSync(path);
+  else fs.symlinkSync(path, path);
+  await expect(undoAt(root)).rejects.toThrow(`Cannot read the journal in ${path}`);
+});
+
 test('one repair runs at a time, and a killed one holds no lock', async () => {
   const { root, renew } = sample();
   const started = join(root, 'started');

@@ -28,6 +28,19 @@ export function unrecorded(error: unknown, folder: string): unknown {
   });
 }
 
+function reading<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const { syscall, code } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new InputError({
+      en: `Cannot read the journal in ${path} (${code}). If it was written under sudo, use sudo again. KUBEVET_STATE_DIR names another folder.`,
+      zh: `无法读取 ${path} 中的操作记录（${code}）。如果之前用的是 sudo，这次也请用 sudo。可用 KUBEVET_STATE_DIR 另选目录。`,
+    });
+  }
+}
+
 const damaged = (file: string, line: number): InputError =>
   new InputError({
     en: `The journal ${file} is damaged at line ${line}, so that run can be neither finished nor undone. Its backups are in it and beside it.`,
@@ -59,7 +72,9 @@ export class Journal {
   }
 
   private read(): void {
-    const lines = fs.readFileSync(this.file, 'utf8').split('\n').slice(0, -1);
+    const lines = reading(this.file, () => fs.readFileSync(this.file, 'utf8'))
+      .split('\n')
+      .slice(0, -1);
     for (const [i, line] of lines.entries()) {
       let entry: Entry & { time: string };
       try {
@@ -112,7 +127,7 @@ export class History {
 
   /** Newest first. */
   ids(): string[] {
-    const stats = fs.statSync(this.runs, { throwIfNoEntry: false });
+    const stats = reading(this.runs, () => fs.statSync(this.runs, { throwIfNoEntry: false }));
     if (!stats) return [];
     // A journal names programs to run and files to write, so one that another user could have written is not read.
     if (process.getuid && (stats.uid !== process.getuid() || stats.mode & 0o022))
@@ -120,7 +135,7 @@ export class History {
         en: `${this.runs} belongs to another user, or others may write to it. Run this as its owner and make it private (chmod 700), or name another folder in KUBEVET_STATE_DIR.`,
         zh: `${this.runs} 属于其他用户，或允许他人写入。请以其属主身份运行并收紧权限（chmod 700），或用 KUBEVET_STATE_DIR 另选目录。`,
       });
-    const ids = fs.readdirSync(this.runs).filter((name) => RUN_ID.test(name));
+    const ids = reading(this.runs, () => fs.readdirSync(this.runs)).filter((name) => RUN_ID.test(name));
     return ids.sort((a, b) => Number(b) - Number(a));
   }
 
