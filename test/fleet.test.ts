@@ -6,6 +6,7 @@ import { widthOf } from '../src/report/wrap.js';
 import { diagnoseFleet } from '../src/sources/fleet/diagnose-fleet.js';
 import { Seats } from '../src/sources/fleet/seats.js';
 import { apiServer, authority, base64, optionsFor, status } from './support/api-server.js';
+import { issue } from './support/certificates.js';
 import { folderWith } from './support/command.js';
 
 const TOKEN = 'token-x7k2p:bcdfghjklmnpqrstvwxz24567';
@@ -123,6 +124,14 @@ describe('through Rancher', () => {
       [{ clusters: ['site-11'] }, 'Did you mean'],
     ])
       await expect(diagnoseFleet({ ...options, env: { RANCHER_TOKEN: TOKEN }, ...change })).rejects.toThrow(message);
+  });
+
+  test.each([
+    [{ names: ['other.test'] }, 'a name that its certificate holds'],
+    [{ names: ['127.0.0.1'], from: -9, to: -1 }, 'explain tls/certificate-expired'],
+  ])('a certificate with %j is not blamed on a private CA', async (traits, wayOut) => {
+    const { url } = await apiServer({ tls: await issue('rancher', { by: authority, ...traits }) });
+    await expect(diagnoseFleet(optionsFor(`${url}/k8s/clusters/c-0`))).rejects.toThrow(wayOut);
   });
 
   test('what is not Rancher, or pages for ever, is refused', async () => {

@@ -92,7 +92,18 @@ function configuredServer(config: Kubeconfig, { context, tokenFile }: RosterOpti
 }
 
 function wayOut(error: RequestError, isRancher: boolean): Reason {
-  if (error instanceof ConnectionError && /CERT|UNABLE_TO/.test(error.code))
+  const code = error instanceof ConnectionError ? error.code : '';
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
+    return {
+      en: 'Reach it by a name that its certificate holds, as you do in the browser.',
+      zh: '请改用证书里包含的域名访问，与浏览器里的地址一致。',
+    };
+  if (code === 'CERT_HAS_EXPIRED')
+    return {
+      en: "Check this machine's clock. If that is right, see: kubevet explain tls/certificate-expired",
+      zh: '请先检查本机时间。如果时间正确，请查看：kubevet explain tls/certificate-expired',
+    };
+  if (/CERT|UNABLE_TO/.test(code))
     return {
       en: 'If a private CA issued its certificate, give that CA with --ca-file; Rancher shows it in the setting cacerts.',
       zh: '如果证书由私有 CA 签发，请用 --ca-file 指定该 CA（见 Rancher 的 cacerts 设置）。',
