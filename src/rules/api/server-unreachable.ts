@@ -1,19 +1,7 @@
 import { unreadableServers } from '../../evidence/checks/nodes.js';
 import { hasApiComeBack } from '../../evidence/host/services.js';
+import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
-
-const DIAL_FAILURES = [
-  'connection refused',
-  'i/o timeout',
-  'no route to host',
-  'network is unreachable',
-  'actively refused',
-  'TLS handshake timeout',
-  'context deadline exceeded',
-  'Client.Timeout exceeded',
-  'connection reset by peer',
-  ': EOF',
-] as const;
 
 export default defineRule({
   id: 'api/server-unreachable',
@@ -30,7 +18,7 @@ export default defineRule({
     'dial tcp {_}:<6443|16443>',
     {
       match: '<Get|Post|Put|Patch> https://{_}:<6443|6444|16443>/<api|version|healthz|livez|readyz|openapi>',
-      with: DIAL_FAILURES,
+      with: CONNECTION_FAILURES,
       without: ['no such host'],
     },
     '<kube-apiserver|The API server> is not healthy after',
@@ -166,6 +154,10 @@ export const examples: Examples = {
       facts: { server: '10.0.0.11:6443' },
       distro: 'kubeadm',
       command: 'journalctl -u kubelet',
+    },
+    {
+      input:
+        'Get "https://10.0.0.11:6443/api/v1/nodes": read tcp 10.0.0.12:41822->10.0.0.11:6443: read: connection timed out',
     },
     {
       input:
