@@ -4,7 +4,6 @@ import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { inject } from 'postject';
 import { executable } from './bundles.mjs';
 import { generate } from './generate.mjs';
 import { pageText } from './page.mjs';
@@ -54,7 +53,9 @@ try {
   rmSync(output, { force: true });
   copyFileSync(process.execPath, output);
   chmodSync(output, 0o755);
-  await inject(output, 'NODE_SEA_BLOB', readFileSync(blob), { sentinelFuse: FUSE });
+  // In its own process, to keep back its harmless warnings about the names of ELF sections.
+  const postject = ['node_modules/postject/dist/cli.js', output, 'NODE_SEA_BLOB', blob, '--sentinel-fuse', FUSE];
+  execFileSync(process.execPath, postject, { stdio: 'pipe', encoding: 'utf8' });
   console.log(output);
 } finally {
   rmSync(folder, { recursive: true, force: true });
