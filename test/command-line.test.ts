@@ -90,8 +90,14 @@ test.each([
 });
 
 describe('when there is nothing to diagnose', () => {
-  test('empty input is not passed as healthy', () => {
-    expect(kubevet([])).toMatchObject({ status: 2, stdout: expect.stringContaining('The input is empty') });
+  test.each([
+    '',
+    '\r\n \n',
+    '-- No entries --\n',
+    '-- Journal begins at Sun 2025-03-02 08:00:00 UTC. --\n-- No entries --\n',
+    'No journal files were opened due to insufficient permissions.\n',
+  ])('empty input is not passed as healthy: %j', (input) => {
+    expect(kubevet([], { input })).toMatchObject({ status: 2, stdout: expect.stringContaining('The input is empty') });
   });
 
   test('text with no known fault does not claim health', () => {

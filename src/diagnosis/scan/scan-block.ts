@@ -1,5 +1,6 @@
 import { decodeText } from '../../evidence/decode.js';
 import { hintsIn } from '../../evidence/distro.js';
+import { holdsNothing } from '../../evidence/emptiness.js';
 import { NEIGHBOUR_LINES, readRecords } from '../../evidence/read-records.js';
 import type { LogRecord } from '../../evidence/record.js';
 import { type Observer, observe } from '../observe.js';
@@ -7,6 +8,8 @@ import { emptyTally, type Tally } from '../tally.js';
 import { NEWLINE, startOfLine, startOfNextLine } from './boundaries.js';
 import { isPaste, type Selection, type Task } from './select.js';
 import type { Skimmer } from './skimmer.js';
+
+const LONGEST_NOTICE = 1024;
 
 /** Tallies the selected passages of one block, whose lines are numbered from 1. */
 export function scanBlock({ block, place }: Task, selection: Selection, given: Observer, skimmer: Skimmer): Tally {
@@ -23,7 +26,8 @@ export function scanBlock({ block, place }: Task, selection: Selection, given: O
     readRecords({ text, firstLine, place, before, after }, isWhole ? inFull : skim);
   }
   if (selection.hasStartUp) tally.hints.add('start-up');
-  tally.lines = selection.lines;
+  const mayBeEmpty = observer.isPaste && bytes.length < LONGEST_NOTICE;
+  tally.lines = mayBeEmpty && holdsNothing(decodeText(bytes)) ? 0 : selection.lines;
   tally.approximate ||= selection.isFiltered;
   return tally;
 }
