@@ -3,8 +3,10 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { Pseudonyms } from '../src/evidence/pseudonyms.js';
 import { maskLines } from '../src/evidence/secret-lines.js';
 import { diagnose, diagnoseNode } from '../src/index.js';
+import { cleansed } from '../src/sources/bundle/cleanse.js';
 import { folderWith, kubevet } from './support/command.js';
 import { authority, LAYOUTS, nodeWithReservations, SECRET } from './support/node-trees.js';
 
@@ -119,4 +121,15 @@ test('a bundle of format 1 is still read', async () => {
     node: { complete: true },
     cluster: { complete: true },
   });
+});
+
+test.each([
+  { metadata: { name: 'custom-1', labels: { 'rke.cattle.io/node-name': 'ledger-db' } } },
+  { metadata: { name: 'custom-1' }, status: { nodeRef: { name: 'ledger-db' } } },
+  { metadata: { name: 'custom-1' }, status: { addresses: [{ type: 'Hostname', address: 'ledger-db' }] } },
+])("a machine's host name is hidden wherever Rancher keeps it: %j", (machine) => {
+  const object = { apiVersion: 'cluster.x-k8s.io/v1beta1', kind: 'Machine', ...machine };
+  const shared = JSON.stringify([...cleansed([{ type: 'object', object }], new Pseudonyms())]);
+  expect(shared).toContain('host-1');
+  expect(shared).not.toContain('ledger-db');
 });

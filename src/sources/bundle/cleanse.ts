@@ -1,5 +1,6 @@
-import { isKind } from '../../evidence/object-types.js';
+import { isKind, type KubeObject } from '../../evidence/object-types.js';
 import type { Pseudonyms } from '../../evidence/pseudonyms.js';
+import type { RancherObject } from '../../evidence/rancher/kept.js';
 import { MASK } from '../../evidence/redact.js';
 import { isSecretField, maskLines } from '../../evidence/secret-lines.js';
 import type { LiveEntry } from '../node/sink.js';
@@ -7,6 +8,7 @@ import type { LiveEntry } from '../node/sink.js';
 const SECRET_FLAG = /^--?[\w-]*(?:token|passw(?:or)?d|secret|api-?key)$/i;
 /** These say what an object is, and name no site. A group such as example.com is in them. */
 const STRUCTURAL = /^(?:apiVersion|kind|type)$/;
+const HOST_FIELD = /^(?:node|nodeName|host|hosts|externalName|(?:.+\/)?(?:hostname|node-name|selected-node))$/;
 const MOST_REMEMBERED = 50_000;
 
 type Rewrite = (text: string, key: string, before: unknown) => string;
@@ -18,6 +20,14 @@ function mapTexts(value: unknown, rewrite: Rewrite, key = '', before?: unknown):
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, rewrite, name)]));
 }
 
+/** A Node's names, or those of one of Rancher's machines. */
+function hostsOf(object: KubeObject): string[] {
+  const { nodeRef, addresses } = (object as RancherObject).status ?? {};
+  const listed = Array.isArray(addresses) ? addresses.map((one) => one?.address) : [];
+  const names = [isKind(object, 'Node') && object.metadata.name, nodeRef?.name, ...listed];
+  return names.filter((name): name is string => typeof name === 'string' && !name.includes(':'));
+}
+
 function learnNames(entries: readonly LiveEntry[], pseudonyms: Pseudonyms): void {
   for (const entry of entries) {
     if (entry.type === 'host') {
@@ -26,9 +36,9 @@ function learnNames(entries: readonly LiveEntry[], pseudonyms: Pseudonyms): void
       );
       for (const name of [entry.host.name, ...own]) pseudonyms.add(name);
     }
-    if (entry.type === 'object' && isKind(entry.object, 'Node')) pseudonyms.add(entry.object.metadata.name);
+    if (entry.type === 'object') for (const name of hostsOf(entry.object)) pseudonyms.add(name);
     mapTexts(entry, (text, key) => {
-      if (/^(?:node|nodeName|host|hosts|hostname|externalName)$/.test(key)) pseudonyms.add(text);
+      if (HOST_FIELD.test(key)) pseudonyms.add(text);
       else if (text.length > 12) pseudonyms.learn(text);
       return text;
     });
