@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cleanupJob, importManifest, made } from '../test/support/rancher-import.js';
 import { customCluster, PLAN, STALLS } from '../test/support/rancher-provisioning.js';
+import { finish, SWEEP, succeeds } from './interrupting.js';
 import { startLab, until } from './lab.js';
 import { contentsOf, outcomeOf, repairer } from './repairing.js';
 
@@ -155,6 +156,21 @@ describe('importing again', () => {
       'rancher/cleanup-running kept',
     ]);
     await lab.sh('kubectl delete validatingwebhookconfiguration,mutatingwebhookconfiguration rancher.cattle.io');
+  });
+
+  test('deleting the clean-up Job, interrupted at any moment, can be finished', SWEEP, () => {
+    const id = 'rancher/cleanup-running';
+    const job = cleanupJob();
+    return finish(lab, 'cleanup', {
+      words: [id],
+      sample: { killed: [5], full: [4] },
+      makeFault: () => lab.apply({ ...job, spec: { ...job.spec, suspend: true } }),
+      async expectCured({ fix, folder }, label) {
+        succeeds(await fix(id), label);
+        expect((await lab.get('-n default jobs')).items, label).toEqual([]);
+        expect(await lab.sh(`cat ${folder}/runs/*/journal.jsonl`), label).toContain('CLUSTER_CLEANUP');
+      },
+    });
   });
 
   test('failed impersonation is told apart, from the state and from the real refusal', async () => {
