@@ -86,3 +86,12 @@ export const IMAGE_UNAVAILABLE = [
   'workload/init-container-blocked',
   'workload/job-failed',
 ] as const;
+
+/** Rancher's agent cannot connect. */
+export const AGENT_CUT_OFF = [
+  'rancher/cluster-agent-disconnected',
+  'provisioning/agent-not-checked-in',
+  'provisioning/machine-waiting-for-provider-id',
+  'provisioning/probes-pending',
+  'rancher/fleet-agent-not-registered',
+] as const;

@@ -1,4 +1,5 @@
 import { agentDiffers } from '../../evidence/checks/agent-settings.js';
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -7,13 +8,7 @@ export default defineRule({
   messages: ['Configured cacerts checksum', 'does not match given --ca-checksum'],
   details: ['cacerts checksum ({serverChecksum})', '--ca-checksum ({agentChecksum})'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-    ],
+    cluster: AGENT_CUT_OFF,
     pod: ['workload/crash-loop'],
     dependency: ['workload/rollout-stalled'],
   },

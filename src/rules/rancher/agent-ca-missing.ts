@@ -1,4 +1,5 @@
 import { agentDiffers } from '../../evidence/checks/agent-settings.js';
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -17,14 +18,7 @@ export default defineRule({
   ],
   details: ['<https|wss>://{server:text}/<ping|v3>'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-      'tls/unknown-authority',
-    ],
+    cluster: [...AGENT_CUT_OFF, 'tls/unknown-authority'],
     pod: ['workload/crash-loop'],
     dependency: ['workload/rollout-stalled'],
   },

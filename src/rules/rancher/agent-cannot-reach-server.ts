@@ -1,3 +1,4 @@
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -40,13 +41,7 @@ export default defineRule({
     'dial tcp {server}: <connect|i/o>',
   ],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-    ],
+    cluster: AGENT_CUT_OFF,
     pod: ['workload/crash-loop'],
   },
   causes: { cluster: ['network/overlay-blocked', 'network/proxy-misconfigured'] },

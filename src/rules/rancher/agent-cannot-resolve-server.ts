@@ -1,3 +1,4 @@
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,14 +26,7 @@ export default defineRule({
   beats: ['rancher/agent-cannot-reach-server', 'dns/host-not-found'],
   details: ['resolve host: {host}', 'https://{host:text}/ping'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-      'rancher/agent-cannot-reach-server',
-    ],
+    cluster: [...AGENT_CUT_OFF, 'rancher/agent-cannot-reach-server'],
     pod: ['workload/crash-loop'],
   },
   causes: { cluster: ['dns/forwarding-loop', 'dns/upstream-unreachable', 'dns/cluster-dns-unreachable'] },

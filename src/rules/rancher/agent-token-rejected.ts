@@ -1,3 +1,4 @@
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,14 +22,7 @@ export default defineRule({
   beats: ['rancher/agent-websocket-blocked', 'rancher/agent-cannot-reach-server'],
   details: ['Response status: {status:int}'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-      'rancher/agent-websocket-blocked',
-    ],
+    cluster: [...AGENT_CUT_OFF, 'rancher/agent-websocket-blocked'],
     pod: ['workload/crash-loop'],
   },
   title: { en: "Rancher does not accept the agent's token", zh: 'Rancher 不认 agent 的 token' },

@@ -1,3 +1,4 @@
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,13 +19,7 @@ export default defineRule({
   ],
   details: ['Response status: {status:int}'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-    ],
+    cluster: AGENT_CUT_OFF,
     pod: ['workload/crash-loop'],
   },
   title: {

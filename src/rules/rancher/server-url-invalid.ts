@@ -1,3 +1,4 @@
+import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,14 +19,7 @@ export default defineRule({
   beats: ['rancher/agent-cannot-reach-server'],
   details: ['ERROR: {url}/ping'],
   explains: {
-    cluster: [
-      'rancher/cluster-agent-disconnected',
-      'provisioning/agent-not-checked-in',
-      'provisioning/machine-waiting-for-provider-id',
-      'provisioning/probes-pending',
-      'rancher/fleet-agent-not-registered',
-      'rancher/agent-cannot-reach-server',
-    ],
+    cluster: [...AGENT_CUT_OFF, 'rancher/agent-cannot-reach-server'],
     pod: ['workload/crash-loop'],
   },
   title: {
