@@ -35,7 +35,7 @@ function valuesOf(slot: Option | Argument, words: readonly string[], language: L
   const placeholder = 'flags' in slot ? (/<(.*)>/.exec(slot.flags)?.[1] ?? '') : name;
   if (/^(?:path|file|folder)$/.test(placeholder)) return { values: [], hasPaths: true };
   if (/^(?:id|id\|key|ignore)$/.test(name)) return { values: ids(language), hasPaths: false };
-  if (name === 'context') return { values: contextsFor(words), hasPaths: false };
+  if (/^(?:rancher-)?context$/.test(name)) return { values: contextsFor(words), hasPaths: false };
   return { values: bare(slot.argChoices ?? []), hasPaths: false };
 }
 

@@ -50,6 +50,11 @@ export function errorOfAnswer(status: number, body: string): ApiError {
     const { message, reason = '', metadata } = JSON.parse(body) as Status;
     if (typeof message === 'string') return new ApiError(status, message, String(reason), metadata?.continue);
   } catch {}
-  const plain = body.slice(0, 2000).replace(/<[^<>]*>/g, ' ');
-  return new ApiError(status, `HTTP ${status} ${plain.replace(/\s+/g, ' ').trim().slice(0, 300)}`.trim());
+  const plain = body
+    .slice(0, 2000)
+    .replace(/<[^<>]*>/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, 300);
+  return new ApiError(status, plain.startsWith(`${status} `) ? `HTTP ${plain}` : `HTTP ${status} ${plain}`.trim());
 }
