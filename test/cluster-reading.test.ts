@@ -326,6 +326,7 @@ describe('the command', () => {
     ['a fault', [], broken, 1, /workload\/crash-loop/],
     ['the object at fault', ['pods/web'], broken, 1, /workload\/crash-loop/],
     ['another object, named as two words', ['pod', 'well', '-n', 'shop'], broken, 0, /checked\s1\spod/],
+    ['a namespace, which is not the cluster', ['-n', 'shop'], { objects: [SHOP] }, 0, /rest of the cluster was not/],
     ['Secrets denied', [], denying(/secrets/), 0, /secrets: RBAC does not allow it/],
     ['nodes denied', [], denying(/nodes/), 2, /Too little of the cluster/],
     ['nodes denied, with -n', ['-n', 'shop'], denying(/nodes/), 0, /nodes: RBAC/],

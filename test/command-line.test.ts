@@ -52,7 +52,8 @@ test('--ignore hides an id or a subject, and says so', () => {
   for (const what of ['network/*', 'Pod/billing/ledger-*', 'Namespace/billing', 'network/*@Node/rack2-c'])
     expect(json([POST, '--ignore', what])).toMatchObject({ findings: [], ignored: 1 });
   expect(json([POST, '--ignore', 'Namespace/shop']).findings).toHaveLength(1);
-  expect(kubevet([POST, '--ignore', 'network/*']).status).toBe(0);
+  const { status, stdout } = kubevet([POST, '--ignore', 'network/*']);
+  expect([status, stdout.split('\n')[0]]).toEqual([0, 'No fault found, but for what --ignore hides.']);
 });
 
 test('rules lists every diagnosis, and explain describes one', () => {

@@ -131,6 +131,12 @@ test('a report of the cluster says when fix has something to offer', async () =>
   }
 });
 
+test('a run that cannot be reverted whole does not promise that', async () => {
+  const cluster = await changingCluster([SHOP, object('ConfigMap', 'a', deleted(['example.com/drain']))]);
+  const { stdout } = await cluster.kubevet(...APPLY, '--remove-finalizer', 'example.com/drain');
+  expect(stdout).toContain('To revert what can be reverted: kubevet undo 1');
+});
+
 test('a rollback says what it could not take back', async () => {
   const held = ['a', 'b'].map((name) => object('ConfigMap', name, deleted(['example.com/drain'])));
   const cluster = await changingCluster([SHOP, ...held]);

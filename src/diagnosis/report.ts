@@ -89,6 +89,8 @@ export interface ClusterRead {
   logs: number;
   /** False if core checks were skipped, so that finding nothing means nothing. */
   complete: boolean;
+  /** Only a namespace or some objects were checked, with what they depend on. */
+  focused?: boolean;
 }
 
 /** One of Rancher's settings beside the agent's, or one step of the agent's way to Rancher. */

@@ -33,6 +33,7 @@ function clusterRead(state: State): Pick<Report, 'cluster'> {
       time: formatTime(state.now),
       ...counts,
       complete: isComplete,
+      ...((state.focus?.namespace || state.focus?.objects) && { focused: true }),
     },
   };
 }

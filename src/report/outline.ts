@@ -24,11 +24,11 @@ export function headline(report: Report, problems: readonly Problem[], words: Wo
   if (problems.some(({ root }) => isFault(root))) return words.found(problems.length);
   const { node, cluster, language } = report;
   if (node && !node.complete) return NODE_WORDS[language].unchecked;
-  if (node)
-    return problems.length ? words.onlyMinor : NODE_WORDS[language][cluster?.complete ? 'wellWithCluster' : 'well'];
-  if (report.cluster && !report.cluster.complete) return words.clusterUnchecked;
+  if (!node && cluster && !cluster.complete) return words.clusterUnchecked;
   if (problems.length) return words.onlyMinor;
-  if (report.cluster) return words.clusterWell;
+  if (report.ignored) return words.onlyIgnored;
+  if (node) return NODE_WORDS[language][cluster?.complete ? 'wellWithCluster' : 'well'];
+  if (cluster) return cluster.focused ? words.focusWell : words.clusterWell;
   if (report.sources.some(({ lines }) => lines)) return words.nothing;
   return report.skipped.length ? words.unread : words.empty;
 }

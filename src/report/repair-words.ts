@@ -52,6 +52,7 @@ const en = {
   faultReturns:
     'The fault that was repaired will return. A namespace or anything else whose deletion has ended stays gone.',
   toUndo: (run: string): string => `This was run ${run}. To revert it: kubevet undo ${run}`,
+  toUndoPart: (run: string): string => `This was run ${run}. To revert what can be reverted: kubevet undo ${run}`,
   journal: (folder: string): string => `Journal and backups: ${folder}`,
   question: (place: string): string => `Make these changes on ${place}? Type "yes" to go on: `,
   hint: '"kubevet fix" shows a repair for this, or says why it would not be safe. It changes nothing without --apply.',
@@ -104,6 +105,7 @@ const zh: typeof en = {
   toApply: '未做任何更改。加上 --apply 即可执行。',
   faultReturns: '撤销后，已修复的故障会重新出现；期间已被删除的内容（如命名空间）不会恢复。',
   toUndo: (run) => `本次为第 ${run} 次运行。如需撤销：kubevet undo ${run}`,
+  toUndoPart: (run) => `本次为第 ${run} 次运行。如需撤销其中可撤销的部分：kubevet undo ${run}`,
   journal: (folder) => `操作记录和备份：${folder}`,
   question: (place) => `即将修改：${place}。确认请输入 yes：`,
   hint: '运行 kubevet fix 可查看修复计划，或了解为何不宜自动修复；不加 --apply 不会做任何更改。',

@@ -76,7 +76,8 @@ function closingOf(report: RepairReport, stage: Stage): string[] {
   const kept = journal && repairs.length ? [words.journal(journal)] : [];
   if (stage === 'asking') return command === 'undo' ? [words.faultReturns] : [];
   if (command === 'undo') return applied || !repairs.some(isToDo) ? kept : [words.unchanged, ...kept];
-  if (applied) return [words.toUndo(run), ...kept];
+  const isReversible = repairs.every(({ irreversible }) => !irreversible.length);
+  if (applied) return [(isReversible ? words.toUndo : words.toUndoPart)(run), ...kept];
   return stage === 'preview' && repairs.some(isToDo) ? [words.toApply] : repairs.length ? [words.unchanged] : [];
 }
 

@@ -18,6 +18,8 @@ const en = {
   notHealthy:
     'That does not mean the cluster is healthy: the cause may be in output that is not here. Pipe in more, for example:',
   clusterWell: 'No fault found in the cluster.',
+  focusWell: 'No fault found in what was asked about. The rest of the cluster was not checked.',
+  onlyIgnored: 'No fault found, but for what --ignore hides.',
   clusterUnchecked: 'Too little of the cluster could be read to say whether it is healthy.',
   starting: (count: number): string =>
     `${plural(count, 'pod')} still starting, and too young to judge. Run this again in a minute.`,
@@ -66,6 +68,8 @@ const zh: Words = {
   nothing: '这份输入里没有发现已知故障。',
   notHealthy: '这不代表集群正常：原因可能在没贴出来的内容里。可以再提供一些，例如：',
   clusterWell: '没有发现集群故障。',
+  focusWell: '指定的范围内没有发现故障。集群的其余部分没有检查。',
+  onlyIgnored: '除了被 --ignore 隐藏的内容，没有发现故障。',
   clusterUnchecked: '能读到的内容太少，无法判断集群是否正常。',
   starting: (count) => `有 ${count} 个 Pod 还在启动，暂时无法判断。请过一分钟再运行一次。`,
   readCluster: ({ context, server, objects, pods, logs }) =>
