@@ -17,11 +17,13 @@ function nameIn(scope: Exclude<Scope, 'cluster' | 'dependency'>, { trace: { plac
 /** Kubernetes shortens a long name before it adds a pod's suffix. */
 const KEPT_OF_NAME = 50;
 
-/** False only for a Deployment that a message names, beside pods that are all named for something else. */
-function mayOwnOneOf(pods: ReadonlySet<string | undefined>, { trace: { subject } }: Sighting): boolean {
-  if (subject?.kind !== 'Deployment' || pods.has(undefined)) return true;
-  const start = `${subject.name}-`.slice(0, KEPT_OF_NAME);
-  return [...pods].some((pod) => pod?.startsWith(start));
+/** How the name of a pod of this Deployment begins. */
+const startOfPods = (deployment: string): string => `${deployment}-`.slice(0, KEPT_OF_NAME);
+
+/** That start, for each Deployment that the pod could be named for. */
+function startsOf(pod: string): string[] {
+  const kept = pod.slice(0, KEPT_OF_NAME);
+  return [kept, ...Array.from(kept.matchAll(/-/g), ({ index }) => kept.slice(0, index + 1))];
 }
 
 /** A test of whether a sighting lies within the scope of any of the cause's, as far as their names tell. */
@@ -42,12 +44,18 @@ function reachByName(sightings: readonly Sighting[], scope: Scope): (sighting: S
     const parts = scope === 'pod' && name ? name.split('-') : [];
     for (const dropped of parts.length > 1 ? [1, 2] : []) names.add(`owner ${parts.slice(0, -dropped).join('-')}`);
   }
+  let starts: Set<string> | undefined;
+  const mayOwnOne = ({ trace: { subject } }: Sighting): boolean => {
+    if (subject?.kind !== 'Deployment' || pods.has(undefined)) return true;
+    starts ??= new Set([...pods].flatMap((pod) => startsOf(pod ?? '')));
+    return starts.has(startOfPods(subject.name));
+  };
   return (sighting) => {
     const name = nameIn(scope, sighting);
     const { pod, object } = sighting.trace.place;
     if (pod && pods.has(pod)) return true;
     // Where either does not say, one stream implies one place.
-    if (!name) return streams.has(sighting.stream) && mayOwnOneOf(pods, sighting);
+    if (!name) return streams.has(sighting.stream) && mayOwnOne(sighting);
     return names.has(name) || (!pod && names.has(`owner ${object?.name}`)) || streamsWithoutName.has(sighting.stream);
   };
 }
