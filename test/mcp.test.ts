@@ -1,9 +1,10 @@
 // The SDK's own client, against the built command. The cluster is a stand-in here, and real in e2e/habits.test.ts.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { status as refusal } from './support/api-server.js';
 import { changingCluster } from './support/changing-cluster.js';
-import { KUBEVET, kubevet } from './support/command.js';
+import { folderWith, KUBEVET, kubevet } from './support/command.js';
 import { assistantOf } from './support/mcp-client.js';
 import { deadApi } from './support/stuck.js';
 
@@ -61,6 +62,16 @@ test('a cluster is diagnosed and its repair planned, and nothing is written', as
   const plan = await call('plan_repair', { finding: finding.key });
   expect([plan.isError, plan.data.applied, plan.data.repairs[0].status]).toEqual([false, false, 'planned']);
   expect([cluster.writes, existsSync(cluster.state)]).toEqual([[], false]);
+});
+
+test('a bundle that holds too little is an error, as it is on the command line', async () => {
+  const cluster = await changingCluster([]);
+  cluster.intercept = ({ path }) => (path.includes('nodes') ? refusal(403, 'Forbidden') : undefined);
+  const { call } = await assistant(cluster.env);
+  const bundle = join(folderWith(), 'cluster.tar.gz');
+  await cluster.kubevet('collect', '--no-node', '-f', bundle);
+  const { isError, data } = await call('diagnose_files', { paths: [bundle] });
+  expect([data.cluster.complete, kubevet([bundle]).status, isError]).toEqual([false, 2, true]);
 });
 
 test('what was asked before standard input closed is still answered', () => {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { coverageOf } from '../diagnosis/coverage.js';
 import { InputError } from '../evidence/input-error.js';
 import { didYouMean } from '../evidence/nearest.js';
 import { diagnose } from '../sources/diagnose.js';
@@ -57,12 +58,9 @@ export async function runDiagnose(
     },
   }).finally(() => bar.clear());
 
-  // A stray binary inside a bundle is no failure; an input that was named and could not be read is.
-  const failed = report.skipped.filter(({ source }) => source === 'stdin' || names.includes(source));
-  const hasRead = report.sources.some(({ lines }) => lines > 0);
-  const isWhole = (report.node ?? report.cluster)?.complete ?? true;
+  const { failed, hasRead, isComplete } = coverageOf(report, ['stdin', ...names]);
   if (hasRead || flags.output !== 'text' || !failed.length) {
-    const status = await printReport(keeper?.around(report) ?? report, flags, hasRead && !failed.length && isWhole);
+    const status = await printReport(keeper?.around(report) ?? report, flags, isComplete);
     if (hasRead || !failed.length) return status;
   }
   for (const { source, reason } of failed)

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { builtInRules } from '../diagnosis/built-in.js';
+import { coverageOf } from '../diagnosis/coverage.js';
 import { explainRule, summarise } from '../diagnosis/explain.js';
 import { hasFault, type Report } from '../diagnosis/report.js';
 import { ruleNamed } from '../diagnosis/rule-named.js';
@@ -53,8 +54,8 @@ export function toolsFor(settings: Settings): Tool[] {
   };
   const read = async (inputs: Input[], given: Parameters<typeof optionsOf>[0]): Promise<Answer> => {
     const report = await diagnose(inputs, optionsOf(given));
-    const hasFailed = report.skipped.some(({ source }) => inputs.includes(source));
-    return answerWith(report, !hasFailed && report.sources.some(({ lines }) => lines > 0));
+    const named = inputs.map((input) => (typeof input === 'string' ? input : input.name));
+    return answerWith(report, coverageOf(report, named).isComplete);
   };
   const nodeTool = defineTool({
     name: 'diagnose_node',
