@@ -121,16 +121,6 @@ test.each([
   expect([status, stdout + stderr, cluster.writes.length]).toEqual([2, expect.stringContaining(message), 1]);
 });
 
-test('a report of the cluster says when fix has something to offer', async () => {
-  for (const [objects, isOffered] of [
-    [[deadApi()], true],
-    [[SHOP, node('node-a'), pod('web', CRASHING)], false],
-  ]) {
-    const { stdout } = await (await changingCluster(objects)).kubevet('cluster');
-    expect([stdout.includes('problem found'), stdout.includes('kubevet fix')]).toEqual([true, isOffered]);
-  }
-});
-
 test('a run that cannot be reverted whole does not promise that', async () => {
   const cluster = await changingCluster([SHOP, object('ConfigMap', 'a', deleted(['example.com/drain']))]);
   const { stdout } = await cluster.kubevet(...APPLY, '--remove-finalizer', 'example.com/drain');

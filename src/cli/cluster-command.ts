@@ -1,8 +1,8 @@
 import { InputError } from '../evidence/input-error.js';
 import { parseDuration } from '../evidence/time.js';
 import { type ConnectOptions, diagnoseCluster } from '../sources/cluster/diagnose-cluster.js';
+import { hintAtRepair, remindOfCluster } from './closing-notes.js';
 import type { ReportFlags } from './options.js';
-import { hintAtRepair } from './repair-hint.js';
 import { preferencesOf, printReport } from './reporting.js';
 import { StatusLine } from './status-line.js';
 
@@ -44,6 +44,7 @@ export async function runCluster(words: readonly (string | undefined)[], flags: 
     onProgress: (source, objects) => status.show(`${objects} ${source}`),
   }).finally(() => status.clear());
   const exitStatus = await printReport(report, flags, report.cluster?.complete ?? false);
-  await hintAtRepair(report, flags);
+  hintAtRepair(report, flags);
+  if (report.findings.length) remindOfCluster(flags);
   return exitStatus;
 }

@@ -4,6 +4,7 @@ import { InputError } from '../evidence/input-error.js';
 import { didYouMean } from '../evidence/nearest.js';
 import { diagnose } from '../sources/diagnose.js';
 import { chunksOfStandardInput } from '../sources/files.js';
+import { hintAtLiveRepair } from './closing-notes.js';
 import { complain, isTerminal, tell } from './console.js';
 import { tuneEngine } from './engine-tuning.js';
 import { GETTING_STARTED } from './help.js';
@@ -61,6 +62,7 @@ export async function runDiagnose(
   const { failed, hasRead, isComplete } = coverageOf(report, ['stdin', ...names]);
   if (hasRead || flags.output !== 'text' || !failed.length) {
     const status = await printReport(keeper?.around(report) ?? report, flags, isComplete);
+    hintAtLiveRepair(report, flags);
     if (hasRead || !failed.length) return status;
   }
   for (const { source, reason } of failed)

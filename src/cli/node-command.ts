@@ -1,7 +1,7 @@
 import { diagnoseNode } from '../sources/node/diagnose-node.js';
+import { hintAtRepair, remindOfCluster } from './closing-notes.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import type { ReportFlags } from './options.js';
-import { hintAtRepair } from './repair-hint.js';
 import { preferencesOf, printReport } from './reporting.js';
 import { StatusLine } from './status-line.js';
 
@@ -22,6 +22,7 @@ export async function runNode(flags: NodeFlags): Promise<number> {
     onProgress: (source, objects) => status.show(`${objects} ${source}`),
   }).finally(() => status.clear());
   const exitStatus = await printReport(report, flags, report.node?.complete ?? false);
-  await hintAtRepair(report, flags);
+  hintAtRepair(report, flags);
+  if (report.findings.length) remindOfCluster(flags);
   return exitStatus;
 }

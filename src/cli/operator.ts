@@ -6,6 +6,7 @@ import { Site } from '../repair/site.js';
 import type { RepairReport } from '../report/repair-report.js';
 import { REPAIR_WORDS } from '../report/repair-words.js';
 import { renderRepairs, type Stage } from '../report/terminal-repairs.js';
+import { remindOfCluster } from './closing-notes.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import { isTerminal, print, screenOptions, tell } from './console.js';
 import type { CommonFlags } from './options.js';
@@ -60,5 +61,6 @@ export async function attend(
   const { report, status } = await work(site, history, operatorFor(flags, unasked)).finally(() => site.disconnect());
   if (flags.output === 'json') print(asJson(report));
   else print((report.applied ? '\n' : '') + renderRepairs(report, stage, screenOptions()));
+  if (report.command === 'fix' && (report.repairs.length || report.unrepaired.length)) remindOfCluster(flags);
   return status;
 }

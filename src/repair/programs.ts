@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { SECOND } from '../evidence/time.js';
+import { quoted } from '../report/shell-word.js';
 import { SYSTEM_FOLDERS } from '../sources/node/programs.js';
 import { Failed } from './halt.js';
 
@@ -13,9 +14,6 @@ export interface Invocation {
 }
 
 export const USUAL_SECONDS = 120;
-
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** As it would be typed. */
 export const commandLine = ({ argv, env = {} }: Invocation): string =>

@@ -55,7 +55,6 @@ const en = {
   toUndoPart: (run: string): string => `This was run ${run}. To revert what can be reverted: kubevet undo ${run}`,
   journal: (folder: string): string => `Journal and backups: ${folder}`,
   question: (place: string): string => `Make these changes on ${place}? Type "yes" to go on: `,
-  hint: '"kubevet fix" shows a repair for this, or says why it would not be safe. It changes nothing without --apply.',
   noRuns: 'kubevet fix has changed nothing as this user.',
   run: (run: string): string => `Run ${run}`,
 };
@@ -108,7 +107,6 @@ const zh: typeof en = {
   toUndoPart: (run) => `本次为第 ${run} 次运行。如需撤销其中可撤销的部分：kubevet undo ${run}`,
   journal: (folder) => `操作记录和备份：${folder}`,
   question: (place) => `即将修改：${place}。确认请输入 yes：`,
-  hint: '运行 kubevet fix 可查看修复计划，或了解为何不宜自动修复；不加 --apply 不会做任何更改。',
   noRuns: '当前用户还没有用 kubevet fix 做过更改。',
   run: (run) => `第 ${run} 次运行`,
 };

@@ -1,10 +1,10 @@
 import { CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
 import type { State } from '../../evidence/state.js';
+import { quoted } from '../../report/shell-word.js';
 import { type Backend, mayReturn } from '../conditions/backend-gone.js';
 import type { Condition } from '../conditions/index.js';
 import { rancherRemains } from '../conditions/rancher-gone.js';
 import type { Refusal } from '../plan.js';
-import { quoted } from '../programs.js';
 
 /** Why what calls this Service must stay, if it must. */
 export function refusalFor(backend: Backend, state: State): Refusal | undefined {

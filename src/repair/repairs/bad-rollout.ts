@@ -6,9 +6,9 @@ import { changesBetween, changeText } from '../../evidence/cluster/template-diff
 import type { Reason } from '../../evidence/input-error.js';
 import { isKind, type KubeObject, type ObjectOf } from '../../evidence/object-types.js';
 import { safeTemplate } from '../../evidence/pod-template.js';
+import { quoted } from '../../report/shell-word.js';
 import { labelOf, readObject, refOf, seenAs, type WholeObject } from '../objects.js';
 import type { Refusal, Repair, Situation } from '../plan.js';
-import { quoted } from '../programs.js';
 import type { Step } from '../steps/index.js';
 import type { Field } from '../steps/patch-object.js';
 

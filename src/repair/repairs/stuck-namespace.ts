@@ -1,10 +1,10 @@
 import { holdersOf, isStuckStopping } from '../../evidence/cluster/deletion.js';
 import { isKind, type KubeObject } from '../../evidence/object-types.js';
 import type { State } from '../../evidence/state.js';
+import { quoted } from '../../report/shell-word.js';
 import type { Condition } from '../conditions/index.js';
 import { refOf } from '../objects.js';
 import type { Repair } from '../plan.js';
-import { quoted } from '../programs.js';
 
 /** That the namespaces which these objects hold are gone. One that also waits for a pod will not be. */
 export function namespacesFreedOf(objects: readonly KubeObject[], state: State): Condition[] {
