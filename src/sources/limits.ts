@@ -30,6 +30,13 @@ export const tooManyEntries = (): InputError =>
     zh: '其中的条目超过 20 万个，其余的没有读取。请按目录分批提供',
   });
 
+/** For a zip, whose directory gives the number before anything is read. */
+export const tooManyListed = (): InputError =>
+  new LimitError({
+    en: 'it holds more than 200,000 entries, and none was read. Unpack it, and give its folders one at a time',
+    zh: '其中的条目超过 20 万个，因此没有读取。请先解压，再按目录分批提供',
+  });
+
 export const tooExpansive = (): InputError =>
   new LimitError({
     en: `it expands to more than ${LIMITS.expansion} times its size, and the rest was not read. If you trust it, unpack it first`,

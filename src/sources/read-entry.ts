@@ -9,6 +9,7 @@ import type { Intake } from './intake.js';
 import { type Layout, layoutOf } from './layout.js';
 import { endsInput, LIMITS, tooDeep } from './limits.js';
 import { type Container, sniffContainer, sniffDocument } from './sniff.js';
+import type { OnRead } from './zip-entry.js';
 
 export interface Entry {
   /** Its path, through any archives that hold it. */
@@ -18,6 +19,7 @@ export interface Entry {
   depth: number;
   /** Set for a regular file, which a zip reader can seek in: its path, or in a browser the file itself. */
   file?: string | Blob | undefined;
+  onRead?: OnRead | undefined;
 }
 
 const HEAD_BYTES = 64 << 10;
@@ -45,11 +47,8 @@ export async function readEntry(entry: Entry, intake: Intake): Promise<void> {
   }
 }
 
-async function readContainer(
-  { source, chunks, depth, file }: Entry,
-  container: Container,
-  intake: Intake,
-): Promise<void> {
+async function readContainer(archive: Entry, container: Container, intake: Intake): Promise<void> {
+  const { source, chunks, depth } = archive;
   if (typeof container === 'object') {
     const way = `${container.unsupported} FILE | kubevet`;
     throw new InputError({
@@ -63,7 +62,7 @@ async function readContainer(
     const { gunzip } = await import('./gzip.js');
     return readEntry({ source, chunks: intake.expanded(gunzip(chunks)), depth: depth + 1 }, intake);
   }
-  for await (const entry of await entriesOf(container, chunks, file)) {
+  for await (const entry of await entriesOf(container, archive)) {
     intake.countEntry();
     const inner = `${source}/${entry.name.replace(/^(?:\.?\/)+/, '')}`;
     if (entry.refusal) intake.skip(inner, entry.refusal);
@@ -75,11 +74,10 @@ async function readContainer(
 
 async function entriesOf(
   container: 'tar' | 'zip',
-  chunks: Chunks,
-  file: Entry['file'],
+  { chunks, file, onRead = () => {} }: Entry,
 ): Promise<AsyncIterable<ArchiveEntry>> {
   if (container === 'tar') return (await import('./tar.js')).tarEntries(chunks);
-  const indexed = file && (await (await import('./zip-directory.js')).indexedZipEntries(file));
+  const indexed = file && (await (await import('./zip-directory.js')).indexedZipEntries(file, onRead));
   return indexed || (await import('./zip.js')).streamedZipEntries(chunks);
 }
 

@@ -9,7 +9,7 @@ export interface Progress {
   totalBytes: number | undefined;
 }
 
-export interface OpenFile extends Omit<Entry, 'depth'> {
+export interface OpenFile extends Omit<Entry, 'depth' | 'onRead'> {
   /** Undefined for a pipe. */
   size?: number | undefined;
 }
@@ -35,8 +35,13 @@ export async function readFiles(
           yield chunk;
         }
       }
+      // A zip's head is read twice, to tell its format and then by its directory.
+      const onRead = (count: number): void => {
+        bytes = Math.min(bytes + count, before + (size ?? 0));
+        onProgress?.({ source, bytes, totalBytes });
+      };
       intake.beginInput(size ?? 0);
-      await readEntry({ source, chunks: counted(), depth: 0, file: size === undefined ? undefined : file }, intake);
+      await readEntry({ source, chunks: counted(), depth: 0, ...(size !== undefined && { file, onRead }) }, intake);
       bytes = size === undefined ? bytes : before + size;
     }
     return await intake.finish();

@@ -5,8 +5,9 @@ import type { ArchiveEntry } from './archive-entry.js';
 import { bytesOfBlob, chunksOfBlob } from './blobs.js';
 import { damaged } from './failure.js';
 import { inflated } from './inflate.js';
+import { LIMITS, tooManyListed } from './limits.js';
 import type * as node from './zip-directory.js';
-import { entryOf } from './zip-entry.js';
+import { entryOf, type OnRead } from './zip-entry.js';
 
 const [LOCAL, LISTED, END, LOCATOR_64] = [0x04034b50, 0x02014b50, 0x06054b50, 0x07064b50];
 const END_BYTES = 22;
@@ -18,21 +19,27 @@ const LARGEST_DIRECTORY = 256 << 20;
 
 const uint64 = (bytes: Buffer, at: number): number => bytes.readUInt32LE(at) + bytes.readUInt32LE(at + 4) * 2 ** 32;
 
-async function directoryOf(zip: Blob): Promise<Buffer | undefined> {
+interface Directory {
+  headers: Buffer;
+  count: number;
+}
+
+async function directoryOf(zip: Blob): Promise<Directory | undefined> {
   const most = LOCATOR_BYTES + END_BYTES + LONGEST_COMMENT;
   const tail = await bytesOfBlob(zip, Math.max(0, zip.size - most), most);
   let at = tail.length - END_BYTES;
   while (at >= 0 && !(tail.readUInt32LE(at) === END && tail.readUInt16LE(at + 20) === tail.length - at - END_BYTES))
     at--;
   if (at < 0) return undefined;
-  let [size, offset] = [tail.readUInt32LE(at + 12), tail.readUInt32LE(at + 16)];
+  let [count, size, offset] = [tail.readUInt16LE(at + 10), tail.readUInt32LE(at + 12), tail.readUInt32LE(at + 16)];
   if (at >= LOCATOR_BYTES && tail.readUInt32LE(at - LOCATOR_BYTES) === LOCATOR_64) {
     const end = await bytesOfBlob(zip, uint64(tail, at - 12), 56);
-    [size, offset] = [uint64(end, 40), uint64(end, 48)];
+    [count, size, offset] = [uint64(end, 32), uint64(end, 40), uint64(end, 48)];
   }
   // A zip that is cut short may end with the directory of another that it holds.
   const gap = zip.size - (tail.length - at) - offset - size;
-  return size <= LARGEST_DIRECTORY && gap >= 0 && gap < 1024 ? bytesOfBlob(zip, offset, size) : undefined;
+  if (size > LARGEST_DIRECTORY || gap < 0 || gap >= 1024) return undefined;
+  return { headers: await bytesOfBlob(zip, offset, size), count };
 }
 
 /** An entry's size, packed size and offset. Those too large for their own fields follow each other in an extra one. */
@@ -45,13 +52,20 @@ function extentOf(header: Buffer, extra: Buffer): number[] {
     .map((value) => (value === SEE_64 ? uint64(extra, at + 4 + 8 * taken++) : value));
 }
 
-async function* bytesOf(zip: Blob, header: Buffer, extra: Buffer): AsyncGenerator<Uint8Array> {
+async function* counted(part: Blob, onRead: OnRead): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunksOfBlob(part)) {
+    onRead(chunk.length);
+    yield chunk;
+  }
+}
+
+async function* bytesOf(zip: Blob, header: Buffer, extra: Buffer, onRead: OnRead): AsyncGenerator<Uint8Array> {
   try {
     const [size, packed = 0, offset = 0] = extentOf(header, extra);
     const local = await bytesOfBlob(zip, offset, 30);
     if (local.readUInt32LE(0) !== LOCAL) throw new Error('invalid local file header signature');
     const start = offset + 30 + local.readUInt16LE(26) + local.readUInt16LE(28);
-    const chunks = chunksOfBlob(zip.slice(start, start + packed));
+    const chunks = counted(zip.slice(start, start + packed), onRead);
     let given = 0;
     for await (const chunk of header.readUInt16LE(10) ? inflated(chunks, new Inflate()) : chunks) {
       given += chunk.length;
@@ -63,8 +77,9 @@ async function* bytesOf(zip: Blob, header: Buffer, extra: Buffer): AsyncGenerato
   }
 }
 
-async function* entriesOf(zip: Blob, directory: Buffer): AsyncGenerator<ArchiveEntry> {
-  for (let header = directory; header.length; ) {
+async function* entriesOf(zip: Blob, { headers, count }: Directory, onRead: OnRead): AsyncGenerator<ArchiveEntry> {
+  if (count > LIMITS.entries) throw tooManyListed();
+  for (let header = headers; header.length; ) {
     if (header.length < 46 || header.readUInt32LE(0) !== LISTED) throw damaged(new Error('invalid central directory'));
     const extraAt = 46 + header.readUInt16LE(28);
     const commentAt = extraAt + header.readUInt16LE(30);
@@ -74,13 +89,13 @@ async function* entriesOf(zip: Blob, directory: Buffer): AsyncGenerator<ArchiveE
       compressionMethod: header.readUInt16LE(10),
       externalFileAttributes: header.readUInt32LE(38),
     };
-    yield entryOf(listed, bytesOf(zip, header, header.subarray(extraAt, commentAt)));
+    yield entryOf(listed, bytesOf(zip, header, header.subarray(extraAt, commentAt), onRead));
     header = header.subarray(commentAt + header.readUInt16LE(32));
   }
 }
 
-export const indexedZipEntries: typeof node.indexedZipEntries = async (zip) => {
+export const indexedZipEntries: typeof node.indexedZipEntries = async (zip, onRead) => {
   if (typeof zip === 'string') return undefined;
   const directory = await directoryOf(zip).catch(() => undefined);
-  return directory && entriesOf(zip, directory);
+  return directory && entriesOf(zip, directory, onRead);
 };

@@ -10,6 +10,9 @@ const SYMBOLIC_LINK = 0o120000;
 /** Stored, and deflated. */
 export const METHODS = [0, 8];
 
+/** Told how many more of a zip's own bytes have been read by seeking. */
+export type OnRead = (bytes: number) => void;
+
 /** What a zip's directory says of an entry. */
 export interface Listed {
   fileName: string;
