@@ -58,3 +58,11 @@ export async function* fromUtf16(source: Chunks, encoding: 'utf-16le' | 'utf-16b
 export async function* fromBareReturns(source: Chunks): AsyncGenerator<Uint8Array> {
   for await (const chunk of source) yield chunk.map((byte) => (byte === 0x0d ? 0x0a : byte));
 }
+
+/** The same chunks, with the length of each told before it is passed on. */
+export async function* counted(chunks: Chunks, onBytes: (count: number) => void): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    onBytes(chunk.length);
+    yield chunk;
+  }
+}

@@ -7,7 +7,7 @@ import type { Stream } from '../diagnosis/tally.js';
 import type { Reason } from '../evidence/input-error.js';
 import type { Origin } from '../evidence/record.js';
 import { State } from '../evidence/state.js';
-import type { Chunks } from './byte-stream.js';
+import { type Chunks, counted } from './byte-stream.js';
 import { readNextInto } from './destinations.js';
 import { LIMITS, tooExpansive, tooManyEntries } from './limits.js';
 import { type OnScanned, watchedScan } from './watched-scan.js';
@@ -140,13 +140,12 @@ export class Intake {
     if (++this.entries > LIMITS.entries) throw tooManyEntries();
   }
 
-  async *expanded(chunks: Chunks): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) {
-      this.expandedBytes += chunk.length;
+  expanded(chunks: Chunks): AsyncGenerator<Uint8Array> {
+    return counted(chunks, (count) => {
+      this.expandedBytes += count;
       if (this.expandedBytes > Math.max(LIMITS.expansionFloor, this.packedBytes * LIMITS.expansion))
         throw tooExpansive();
-      yield chunk;
-    }
+    });
   }
 
   async finish(): Promise<Reading> {

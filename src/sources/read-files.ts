@@ -1,4 +1,5 @@
 import type { Reading } from '../diagnosis/conclude.js';
+import { counted } from './byte-stream.js';
 import type { Intake } from './intake.js';
 import { type Entry, readEntry } from './read-entry.js';
 
@@ -27,21 +28,18 @@ export async function readFiles(
     await intake.expect(knownBytes);
     for (const { source, file, size, chunks } of files) {
       const before = bytes;
-      async function* counted(): AsyncGenerator<Uint8Array> {
-        for await (const chunk of chunks) {
-          bytes += chunk.length;
-          if (size === undefined) intake.countPacked(chunk.length);
-          onProgress?.({ source, bytes, totalBytes });
-          yield chunk;
-        }
-      }
+      const streamed = counted(chunks, (count) => {
+        bytes += count;
+        if (size === undefined) intake.countPacked(count);
+        onProgress?.({ source, bytes, totalBytes });
+      });
       // A zip's head is read twice, to tell its format and then by its directory.
       const onRead = (count: number): void => {
         bytes = Math.min(bytes + count, before + (size ?? 0));
         onProgress?.({ source, bytes, totalBytes });
       };
       intake.beginInput(size ?? 0);
-      await readEntry({ source, chunks: counted(), depth: 0, ...(size !== undefined && { file, onRead }) }, intake);
+      await readEntry({ source, chunks: streamed, depth: 0, ...(size !== undefined && { file, onRead }) }, intake);
       bytes = size === undefined ? bytes : before + size;
     }
     return await intake.finish();

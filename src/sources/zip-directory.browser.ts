@@ -3,6 +3,7 @@
 import { Inflate } from 'fflate';
 import type { ArchiveEntry } from './archive-entry.js';
 import { bytesOfBlob, chunksOfBlob } from './blobs.js';
+import { counted } from './byte-stream.js';
 import { damaged } from './failure.js';
 import { inflated } from './inflate.js';
 import { LIMITS, tooManyListed } from './limits.js';
@@ -52,20 +53,13 @@ function extentOf(header: Buffer, extra: Buffer): number[] {
     .map((value) => (value === SEE_64 ? uint64(extra, at + 4 + 8 * taken++) : value));
 }
 
-async function* counted(part: Blob, onRead: OnRead): AsyncGenerator<Uint8Array> {
-  for await (const chunk of chunksOfBlob(part)) {
-    onRead(chunk.length);
-    yield chunk;
-  }
-}
-
 async function* bytesOf(zip: Blob, header: Buffer, extra: Buffer, onRead: OnRead): AsyncGenerator<Uint8Array> {
   try {
     const [size, packed = 0, offset = 0] = extentOf(header, extra);
     const local = await bytesOfBlob(zip, offset, 30);
     if (local.readUInt32LE(0) !== LOCAL) throw new Error('invalid local file header signature');
     const start = offset + 30 + local.readUInt16LE(26) + local.readUInt16LE(28);
-    const chunks = counted(zip.slice(start, start + packed), onRead);
+    const chunks = counted(chunksOfBlob(zip.slice(start, start + packed)), onRead);
     let given = 0;
     for await (const chunk of header.readUInt16LE(10) ? inflated(chunks, new Inflate()) : chunks) {
       given += chunk.length;

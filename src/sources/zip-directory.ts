@@ -82,13 +82,9 @@ async function* bytesOf(entry: Entry, zip: ZipFile, source: ZipSource): AsyncGen
 }
 
 async function* entriesOf(zip: ZipFile, source: ZipSource): AsyncGenerator<ArchiveEntry> {
-  const next = (): Promise<Entry | undefined> =>
-    new Promise((resolve, reject) => {
-      zip.removeAllListeners().on('entry', resolve).on('end', resolve).on('error', reject).readEntry();
-    });
   try {
     if (zip.entryCount > LIMITS.entries) throw tooManyListed();
-    for (let entry = await next(); entry; entry = await next()) yield entryOf(entry, bytesOf(entry, zip, source));
+    for await (const entry of zip.eachEntry()) yield entryOf(entry, bytesOf(entry, zip, source));
   } catch (error) {
     throw damaged(error);
   } finally {
