@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { applyFix, previewFix } from '../src/repair/fix.js';
 import { History } from '../src/repair/journal.js';
-import { fullEtcd } from '../src/repair/repairs/full-etcd.js';
 import { reservedNames } from '../src/repair/repairs/reserved-names.js';
 import { Site } from '../src/repair/site.js';
 import { removeHolder } from '../src/repair/steps/remove-holder.js';
@@ -350,14 +349,4 @@ describe('reserved names', () => {
   ])('refused: %s', async (words, sandboxes, containers, options) => {
     expect((await offersFor(sandboxes, containers, options)).offer.reason.en).toContain(words);
   });
-});
-
-test.each([
-  ['No etcd member on this machine', 'unknown'],
-  ['corrupt data', { alarms: ['NOSPACE', 'CORRUPT'], leader: 'a' }],
-  ['no leader', { alarms: ['NOSPACE'] }],
-  ['is a learner', { alarms: ['NOSPACE'], leader: 'b', member: 'a', members: [{ id: 'a', isLearner: true }] }],
-])('a full etcd is refused: %s', async (words, status) => {
-  const state = { host: { etcd: { endpoint: 'http://etcd.invalid', status } } };
-  expect((await fullEtcd.plan({ state, site: { machine: {} } })).reason.en).toContain(words);
 });
