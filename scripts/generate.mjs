@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { writeCatalogue } from './catalogue.mjs';
 import { writeFilter } from './filter.mjs';
 import { writeAssets } from './page.mjs';
+import { writeVendorTokens } from './vendor-tokens.mjs';
 
 /** Returns the catalogue. */
 export async function generate() {
@@ -12,7 +13,7 @@ export async function generate() {
     new URL('../src/version.generated.ts', import.meta.url),
     `export const VERSION: string = '${version}';\n`,
   );
-  await Promise.all([writeFilter(), writeAssets()]);
+  await Promise.all([writeFilter(), writeAssets(), writeVendorTokens()]);
   return writeCatalogue();
 }
 
