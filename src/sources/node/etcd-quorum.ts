@@ -68,9 +68,12 @@ export async function readQuorum(machine: Machine): Promise<Lookup<Quorum>> {
   if (!metrics) return 'unknown';
   const links = [...metrics.matchAll(/^etcd_network_active_peers\{[^}\n]*Remote="(\w+)"[^}\n]*\} (\d+)/gm)];
   const active = new Set(links.flatMap(([, id, value]) => (value === '0' ? [] : id)));
+  // Every peer is probed, also one that has never connected.
+  const probed = metrics.matchAll(/^etcd_network_peer_round_trip_time_seconds_count\{[^}\n]*To="(\w+)"/gm);
+  const known = new Set([...links, ...probed].map(([, id = '']) => id));
   const others =
-    voters?.filter(({ id }) => id !== status?.member) ?? links.map(([, id = '']) => ({ id, name: `member ${id}` }));
-  // Without the list of members, one that has never connected shows only in the flag that this one joined with.
+    voters?.filter(({ id }) => id !== status?.member) ?? [...known].map((id) => ({ id, name: `member ${id}` }));
+  // The first probe is recorded some seconds after the start.
   const founders = new Set(flags.get('initial-cluster')?.value.match(/[^,=]+(?==)/g));
   return {
     voters: voters?.length ?? Math.max(others.length + 1, founders.size),

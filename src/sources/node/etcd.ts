@@ -2,6 +2,8 @@ import type { Etcd, EtcdStatus, Setting } from '../../evidence/host/host.js';
 import { type Lookup, present } from '../../evidence/state.js';
 import { asCallError, CallError, call, type GrpcTarget, type Message } from './grpc.js';
 import { componentFlags, type Machine, optionOf, ownAddressFor, passedFlags, processOf } from './machine.js';
+import { pathOnNode } from './mounts.js';
+import type { Process } from './processes.js';
 import { failedCall } from './runtime.js';
 import { asText, byDefault, type Flags, isOn, readYaml, valueAt } from './settings.js';
 
@@ -113,6 +115,16 @@ function quotaOf(given: Setting<string> | undefined, told: number | undefined): 
   return byDefault(value < 0 ? Number.MAX_SAFE_INTEGER : told && told > 0 ? told : DEFAULT_QUOTA);
 }
 
+/** RKE mounts the node's /var/lib/etcd there. On some systems it keeps that under /opt/rke (rke, cluster/plan.go). */
+const RKE_DATA_DIR = /^\/var\/lib\/rancher\/etcd\/?$/;
+
+/** etcd's flags name paths inside its container. */
+function outsideContainer({ files, distro }: Machine, running: Process | undefined, path: string): string {
+  const mounted = running && pathOnNode(files, running.pid, path);
+  if (mounted || distro !== 'rke1' || !RKE_DATA_DIR.test(path)) return mounted ?? path;
+  return files.has('/opt/rke/var/lib/etcd/member') ? '/opt/rke/var/lib/etcd' : '/var/lib/etcd';
+}
+
 /** This node's own member. Its peers are never dialled. */
 export async function readEtcd(
   machine: Machine,
@@ -128,6 +140,10 @@ export async function readEtcd(
   for (const [, name = '', value = ''] of environment?.matchAll(/(?:^|\0)ETCD_(\w+)=([^\0]*)/g) ?? []) {
     const key = name.toLowerCase().replaceAll('_', '-');
     if (!all.has(key)) all.set(key, { value, from: 'flag', flag: `ETCD_${name}` });
+  }
+  for (const name of ['data-dir', 'trusted-ca-file', 'cert-file', 'key-file']) {
+    const flag = all.get(name);
+    if (flag) all.set(name, { ...flag, value: outsideContainer(machine, running, flag.value) });
   }
   const dataDir = all.get('data-dir')?.value ?? '/var/lib/etcd';
   const endpoint = endpointOf(machine, all);

@@ -106,7 +106,12 @@ async function versionOf(machine: Machine): Promise<string | undefined> {
   // Anyone may name a process "kubelet", so only root's is trusted.
   const isRoots = running && present(machine.files.quietly().stat(`/proc/${running.pid}`))?.uid === 0;
   if (machine.files.root !== '/') return undefined;
-  const output = await outputOf(isRoots && name !== 'k3s' ? `/proc/${running.pid}/exe` : name, ['--version']);
+  // K3s runs as a program that it has unpacked, which goes by the name that it is called by.
+  const ownProgram =
+    isRoots && (name === 'k3s' ? machine.files.link(`/proc/${running.pid}/exe`) : `/proc/${running.pid}/exe`);
+  const installed = machine.supervisor?.program;
+  const program = (name === 'k3s' ? installed || ownProgram : ownProgram || installed) || name;
+  const output = await outputOf(program, ['--version']);
   return /\bv(1\.\d+\.\d+)/.exec(present(output)?.stdout ?? '')?.[1];
 }
 

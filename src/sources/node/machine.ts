@@ -7,17 +7,14 @@ import { InputError } from '../../evidence/input-error.js';
 import { present } from '../../evidence/state.js';
 import { lineOf, NodeFiles } from './node-files.js';
 import { type Process, readProcesses } from './processes.js';
-import { asList, asText, type Flags, flagList, flagsInFile, readYaml, valueAt } from './settings.js';
-
-/** Every value that a K3s or RKE2 option was given, in order. */
-type Options = Map<string, Setting<string>[]>;
+import { asList, type Flags, flagList, readYaml, valueAt } from './settings.js';
+import { readSupervisor, type Supervisor, supervisorUnits } from './supervisor.js';
 
 /** What each part of a reading starts from. */
 export interface Machine {
   files: NodeFiles;
   distro: Distro | undefined;
-  /** K3s or RKE2, which run the other components. `options` is unknown if a file of them could not be read. */
-  supervisor: { name: 'k3s' | 'rke2'; dataDir: string; options: Options; isKnown: boolean } | undefined;
+  supervisor: Supervisor | undefined;
   processes: Process[] | 'unknown';
   /** We share its network, so its ports are on our loopback and `ip` shows its devices. */
   isLive: boolean;
@@ -61,29 +58,6 @@ export function componentFlags(machine: Machine, name: string): Flags | undefine
   );
 }
 
-function readSupervisor(files: NodeFiles, name: 'k3s' | 'rke2', running: Process | undefined): Machine['supervisor'] {
-  const units = ['', '-server', '-agent'].map((role) => `/etc/systemd/system/${name}${role}.service`);
-  const inUnits = units.flatMap((unit) => present(files.quietly().read(unit)) ?? []).flatMap(flagsInFile);
-  const flags = inUnits.length ? inUnits : flagList(running?.args ?? []);
-  const main = flags.findLast(([key]) => key === 'config')?.[1].value ?? `/etc/rancher/${name}/config.yaml`;
-  const configs = [main, ...files.paths(`${main}.d`, /\.ya?ml$/i)].map((path) => readYaml(files, path));
-  const options: Options = new Map();
-  for (const config of configs) {
-    for (const [key, setting] of present(config)?.settings ?? []) {
-      const option = key.replace(/\+$/, '');
-      const lines = present(config)?.text.split('\n') ?? [];
-      const values = asList(setting.value).map((value) => {
-        const at = lines.findIndex((line, i) => i + 1 >= (setting.line ?? 0) && line.includes(String(value)));
-        return { ...setting, value: String(value), line: at + 1 || setting.line };
-      });
-      options.set(option, key === option ? values : [...(options.get(option) ?? []), ...values]);
-    }
-  }
-  for (const [key, flag] of flags) options.set(key, [...(options.get(key) ?? []), flag]);
-  const dataDir = asText(options.get('data-dir')?.at(-1)?.value) ?? `/var/lib/rancher/${name}`;
-  return { name, dataDir: resolve('/', dataDir), options, isKnown: !configs.includes('unknown') };
-}
-
 /** What runs decides, since an earlier install often leaves its folders behind. */
 function detectDistro(files: NodeFiles, processes: readonly Process[]): Distro | undefined {
   const runs = (name: string): boolean => processes.some((one) => one.name === name);
@@ -102,7 +76,7 @@ function detectDistro(files: NodeFiles, processes: readonly Process[]): Distro |
   if (installed) return installed;
   if (has('/etc/kubernetes/ssl/kube-ca.pem')) return 'rke1';
   const marks = ['/etc/kubernetes/kubelet.conf', '/etc/kubernetes/pki', '/var/lib/kubelet/kubeadm-flags.env'];
-  return has(...marks) ? 'kubeadm' : undefined;
+  return has(...marks) ? 'kubeadm' : (['rke2', 'k3s'] as const).find((name) => supervisorUnits(files, name).length);
 }
 
 function sharesNetwork(files: NodeFiles): boolean {
@@ -137,13 +111,7 @@ function machineAt(files: NodeFiles, given: Distro | undefined): Machine | undef
   return {
     files,
     distro,
-    supervisor:
-      name &&
-      readSupervisor(
-        files,
-        name,
-        own?.find((one) => one.name === name),
-      ),
+    supervisor: name && readSupervisor(files, name, own ?? []),
     processes: own ?? 'unknown',
     isLive,
     addresses: isLive ? ownAddresses() : 'unknown',
@@ -173,5 +141,9 @@ export function findMachine(root = '/', distro?: Distro): Machine | undefined {
     });
   const found = machineAt(files, undefined);
   if (!found) return rancherContainerOn(files);
+  // A volume, or the host's network, makes the container's K3s look like the host's own.
+  const mayBeRanchers = found.supervisor?.name === 'k3s' && !found.supervisor.program && !files.has('/usr/bin/rancher');
+  const container = mayBeRanchers && rancherContainerOn(new NodeFiles(files.root));
+  if (container) return container;
   return distro && distro !== found.distro ? machineAt(new NodeFiles(files.root), distro) : found;
 }

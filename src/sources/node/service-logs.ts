@@ -16,13 +16,17 @@ const CONTROL_PLANE = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kub
 const SERVICE_OF_UNIT: Record<string, string> = { docker: 'dockerd', 'cri-docker': 'cri-dockerd' };
 
 function unitsOf({ supervisor }: Machine, runtime: string | undefined): string[] {
-  if (supervisor?.name === 'rke2') return ['rke2-server', 'rke2-agent', 'rancher-system-agent'];
-  if (supervisor) return ['k3s', 'k3s-agent', 'rancher-system-agent'];
+  if (supervisor) {
+    const usual = supervisor.name === 'rke2' ? ['rke2-server', 'rke2-agent'] : ['k3s', 'k3s-agent'];
+    return [...new Set([...usual, supervisor.unit, 'rancher-system-agent'])];
+  }
   return ['kubelet', ...(runtime ? [runtime] : []), ...(runtime === 'docker' ? ['cri-docker'] : []), ...CONTROL_PLANE];
 }
 
-const serviceOfUnit = (unit: string): string =>
-  SERVICE_OF_UNIT[unit] ?? unit.replace(/^(k3s|rke2)-(?:server|agent)$/, '$1');
+const serviceOfUnit = (unit: string, { supervisor }: Machine): string =>
+  unit === supervisor?.unit
+    ? supervisor.name
+    : (SERVICE_OF_UNIT[unit] ?? unit.replace(/^(k3s|rke2)-(?:server|agent)$/, '$1'));
 
 function fromFile(files: NodeFiles, path: string, service: string): LogText[] {
   const file = present(files.tail(path, FILE_BYTES));
@@ -30,7 +34,8 @@ function fromFile(files: NodeFiles, path: string, service: string): LogText[] {
 }
 
 /** `unit` is `kernel` for the kernel's own messages. */
-async function fromJournal({ files }: Machine, unit: string): Promise<LogText[]> {
+async function fromJournal(machine: Machine, unit: string): Promise<LogText[]> {
+  const { files } = machine;
   const folders = ['/var/log/journal', '/run/log/journal'];
   const folder = folders.find((path) => files.quietly().paths(path).length);
   if (!folder) return [];
@@ -44,7 +49,7 @@ async function fromJournal({ files }: Machine, unit: string): Promise<LogText[]>
   const text = output?.stdout.replace(/^-- .*\n/gm, '') ?? '';
   const endsAt = parseTime(text.split('\n').findLast((line) => /^\d{4}-/.test(line)) ?? '');
   const source = `journalctl ${selection.join(' ')}`;
-  return endsAt === undefined ? [] : [{ source, service: serviceOfUnit(unit), endsAt, text }];
+  return endsAt === undefined ? [] : [{ source, service: serviceOfUnit(unit, machine), endsAt, text }];
 }
 
 /** A static pod's last two runs: the newest may not have got as far as its error yet. */
@@ -70,7 +75,7 @@ export async function readServiceLogs(machine: Machine, runtime: string | undefi
   const { files, supervisor, container } = machine;
   const ofUnits = [...unitsOf(machine, runtime), 'kernel'].map(async (unit) => {
     const journal = await fromJournal(machine, unit);
-    return journal.length ? journal : fromFile(files, `/var/log/${unit}.log`, serviceOfUnit(unit));
+    return journal.length ? journal : fromFile(files, `/var/log/${unit}.log`, serviceOfUnit(unit, machine));
   });
   const agent = supervisor && `${supervisor.dataDir}/agent`;
   const id = container?.id;
