@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -63,11 +64,18 @@ function replace(path: string, makeDraft: (draft: string) => void): void {
   flushFolder(dirname(path));
 }
 
+/** Node has no call for ACLs, SELinux labels and other extended attributes. BusyBox's cp lacks this too, and does nothing. */
+function copyAttributes(path: string, draft: string): void {
+  if (process.platform === 'linux' && fs.lstatSync(path, { throwIfNoEntry: false })?.isFile())
+    spawnSync('/bin/cp', ['--attributes-only', '--preserve=all', '--', path, draft], { stdio: 'ignore' });
+}
+
 /** At every moment, a power cut included, the path holds the whole old content or the whole new one. */
 export function replaceFile(path: string, content: Buffer | string, { mode, uid, gid }: Ownership): void {
   replace(path, (draft) => {
     const descriptor = fs.openSync(draft, 'wx', 0o600);
     try {
+      copyAttributes(path, draft);
       fs.writeFileSync(descriptor, content);
       if (uid !== undefined && gid !== undefined) fs.fchownSync(descriptor, uid, gid);
       fs.fchmodSync(descriptor, mode);

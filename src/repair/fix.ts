@@ -4,11 +4,13 @@ import { InputError, type Reason } from '../evidence/input-error.js';
 import { SECOND } from '../evidence/time.js';
 import type { RepairReport, RepairShown, RepairStatus } from '../report/repair-report.js';
 import { type Condition, obstacleTo, waitFor } from './conditions/index.js';
-import { execute } from './executor.js';
+import { execute, type LookAgain } from './executor.js';
+import { reasonFor } from './halt.js';
 import type { History, Journal } from './journal.js';
 import { isPlan, type Plan, type Purpose, purposeOf, type Repair } from './plan.js';
 import { Presenter } from './present.js';
 import { answersTo, isFault, type Proposal, propose, selectedIn } from './propose.js';
+import { NO_LONGER_CONFIRMED, overwrittenIn } from './recheck.js';
 import { REPAIRS } from './repairs/index.js';
 import { hasBegun, type RepairRecord, unfinishedIn } from './run-record.js';
 import { type Diagnosis, differenceOf, type Identity, type Site } from './site.js';
@@ -69,6 +71,8 @@ class Fixing {
   private proposals: Proposal[] = [];
   private first!: Diagnosis;
   private latest!: Diagnosis;
+  /** A question has been asked since the latest diagnosis. */
+  private isStale = false;
 
   constructor(
     private readonly site: Site,
@@ -92,8 +96,20 @@ class Fixing {
     const { repairs = REPAIRS, target, finalizers = [] } = this.options;
     this.latest = await site.diagnose();
     this.first ??= this.latest;
+    this.isStale = false;
     this.proposals = await propose(repairs, target, { ...this.latest, first: this.first.state, site, finalizers });
   }
+
+  private isConfirmed = ({ key }: Purpose): boolean =>
+    this.latest.report.findings.some(
+      (one) => one.key === key && one.status === 'current' && one.confidence === 'confirmed',
+    );
+
+  private lookAgain: LookAgain = async (purpose) => {
+    if (this.isStale) await this.diagnose();
+    const offers = this.proposals.flatMap((one) => (one.purpose.key === purpose.key ? one.offer : []));
+    return { isConfirmed: this.isConfirmed(purpose), offers };
+  };
 
   private findInterrupted(): void {
     const { target } = this.options;
@@ -116,8 +132,8 @@ class Fixing {
         });
       else if (undo === 'undoing')
         this.warnings.push({
-          en: `The undoing of run ${id} was interrupted. "kubevet undo ${id}" finishes it.`,
-          zh: `对第 ${id} 次运行的撤销曾被中断。可用 kubevet undo ${id} 继续。`,
+          en: `Run ${id} is only partly undone. "kubevet undo ${id}" goes on with the rest.`,
+          zh: `第 ${id} 次运行只撤销了一部分。可用 kubevet undo ${id} 继续。`,
         });
     }
   }
@@ -185,6 +201,7 @@ class Fixing {
   private async isAgreed(next: Plan, operator: Operator): Promise<boolean> {
     if (this.approved.has(keyOf(next))) return true;
     const interrupted = this.having('interrupted');
+    this.isStale = true;
     if (!(await operator.approve(this.report(interrupted, false)))) return false;
     for (const plan of [...interrupted.map(({ record }) => record.plan), ...this.planned.map(({ offer }) => offer)])
       this.approved.add(keyOf(plan));
@@ -205,11 +222,16 @@ class Fixing {
   /** Whether the run may go on. */
   private async carryOut(task: Task, operator: Operator): Promise<boolean> {
     const onStep = (text: Reason): void => operator.onProgress?.(this.presenter.say(text));
-    const halt = await execute(task.record, { site: this.site, journal: this.journal as Journal, onStep });
+    const halt = await execute(
+      task.record,
+      { site: this.site, journal: this.journal as Journal, onStep },
+      this.lookAgain,
+    );
     task.isSuperseded = task.status === 'interrupted' && (halt?.status === 'stopped' || halt?.status === 'rolled-back');
     task.status = halt?.status ?? 'unverified';
     task.reason = halt?.reason;
-    return !halt || task.isSuperseded;
+    // A fault that has ended by itself is no reason to leave the others.
+    return !halt || task.isSuperseded || halt.reason === NO_LONGER_CONFIRMED;
   }
 
   /** What a repair expects, but for what waits on a fault that this run will not repair. */
@@ -223,13 +245,12 @@ class Fixing {
 
   private async verify(task: Task): Promise<void> {
     const { index, plan, purpose, identity } = task.record;
-    const { report, state } = this.latest;
+    const { state } = this.latest;
     const needsCluster = identity.cluster ?? this.first.state.survey?.isComplete;
     const isRead = (!identity.node || state.host?.isComplete) && (!needsCluster || state.survey?.isComplete);
-    const isFound = report.findings.some(
-      (one) => one.key === purpose.key && isFault(one) && one.confidence === 'confirmed',
-    );
+    const isFound = this.isConfirmed(purpose);
     task.reason =
+      (await overwrittenIn(task.record, { site: this.site, journal: this.journal as Journal }).catch(reasonFor)) ??
       (await obstacleTo(this.awaitedBy(task), this.site)) ??
       (!isRead ? UNREADABLE : isFound && !plan.isPartial ? STILL_FOUND : undefined);
     if (task.reason) return;

@@ -23,7 +23,7 @@ export interface Reversal {
   undoing: Restoring<Step, unknown, unknown> | Repeating;
 }
 
-const mayHaveChanged = ({ stage }: StepRecord): boolean => stage === 'begun' || stage === 'done';
+export const mayHaveChanged = ({ stage }: StepRecord): boolean => stage === 'begun' || stage === 'done';
 
 export function attemptOf({ begunAt = 0, backup, result }: StepRecord, { site, journal }: Workshop) {
   return { site, backups: journal.backups, begunAt, backup, result } satisfies Attempt<unknown, unknown>;

@@ -1,25 +1,14 @@
+import { validityOf } from '../evidence/certificate-dates.js';
 import type { Reason } from '../evidence/input-error.js';
 import { present, type State } from '../evidence/state.js';
-import { type Machine, processOf } from '../sources/node/machine.js';
+import { quoted } from '../report/shell-word.js';
 import { obstacleTo } from './conditions/index.js';
 import { QUORUM_KEPT } from './conditions/quorum-kept.js';
 import type { Plan, Refusal } from './plan.js';
 import type { Site } from './site.js';
+import { kindOf, type Step } from './steps/index.js';
 
 const SERVER_LABEL = /^node-role\.kubernetes\.io\/(?:control-plane|master|etcd)$/;
-
-/** The service that runs K3s or RKE2 here. K3s's installer lets it be named, so the running process's own comes first. */
-export function supervisorUnitOf(machine: Machine): string | undefined {
-  const { supervisor, files } = machine;
-  if (!supervisor) return undefined;
-  const { name, dataDir } = supervisor;
-  const running = processOf(machine, name);
-  const groups = running && files.quietly().text(`/proc/${running.pid}/cgroup`);
-  const own = new RegExp(`/(${name}[\\w-]*)\\.service$`, 'm').exec(groups ?? '')?.[1];
-  const role = /(?:^|[ -])(server|agent)(?: |$)/.exec(running?.args.join(' ') ?? '')?.[1];
-  const isServer = role ? role === 'server' : files.has(`${dataDir}/server/tls`);
-  return own ?? (!isServer ? `${name}-agent` : name === 'k3s' ? 'k3s' : 'rke2-server');
-}
 
 /** The cluster's other servers, from its Nodes or, with the API server down, from etcd. */
 export function otherServersIn(state: State): string[] | 'unknown' {
@@ -53,11 +42,33 @@ export function serversStillToRepair(state: State): Reason[] {
   ];
 }
 
+const PEER_CERTIFICATE = /\/etcd\/peer(?:-server-client)?\.crt$/;
+
+const hasExpiredPeerCertificate = ({ host }: State): boolean =>
+  host?.certificates.some((one) => PEER_CERTIFICATE.test(one.source) && validityOf(one, host.time) === 'expired') ??
+  false;
+
+function commandFor(step: Step): string | [] {
+  if (step.kind !== 'restart-static-pod') return kindOf(step).describe(step).run ?? [];
+  const crictl = `crictl -r ${quoted(`unix://${step.socket}`)}`;
+  return `${crictl} ps -q --name ${quoted(`^${step.component}$`)} | xargs -r ${crictl} stop`;
+}
+
+/** Old connections outlast an expired certificate, but no new one is accepted: a restarted peer cannot come back first. */
+const wayPastExpiredPeers = (steps: readonly Step[]): Omit<Refusal, 'reason'> => ({
+  wayOut: {
+    en: 'This member\'s own peer certificate has expired, so a server that has been renewed and restarted cannot connect to it. Waiting will not help. On each server that is not connected, see with "sudo kubevet node" that etcd runs and its certificates are valid. Then take a snapshot, and run these commands here. The API stops until this member has joined those servers. After that, kubevet fix can repair the remaining ones.',
+    zh: '本成员自己的 peer 证书已过期，已续期并重启的 server 无法连上它，继续等待没有用。请先在每台未连接的 server 上用 sudo kubevet node 确认 etcd 在运行且证书有效，再做快照，然后在本机运行下面的命令。在本成员与那些 server 连上之前，API 会中断。之后其余 server 可以用 kubevet fix 修复。',
+  },
+  run: steps.flatMap(commandFor).join(' &&\n'),
+});
+
 /** A restart is guarded when its turn comes, but by then files have changed: so a plan is refused before it begins. */
 export async function refusalForQuorum({ steps }: Plan, site: Site, state: State): Promise<Refusal | undefined> {
   const isGuarded = steps.some(({ requires }) => requires?.some(({ is }) => is === QUORUM_KEPT.is));
   const reason = isGuarded && (await obstacleTo([QUORUM_KEPT], site));
   if (!reason) return undefined;
+  if (hasExpiredPeerCertificate(state)) return { reason, ...wayPastExpiredPeers(steps) };
   const others = present(otherServersIn(state)) ?? [];
   return {
     reason,

@@ -2,7 +2,7 @@ import { InputError, type Reason } from '../evidence/input-error.js';
 import type { RepairShown, RunShown } from '../report/repair-report.js';
 import type { Language } from '../rules/rule.js';
 import type { Conclusion, Operator } from './fix.js';
-import { reasonFor } from './halt.js';
+import { Changed, reasonFor } from './halt.js';
 import { type History, Journal } from './journal.js';
 import { Presenter, safe } from './present.js';
 import {
@@ -50,17 +50,22 @@ async function checkPlace(run: RunRecord, site: Site): Promise<void> {
     });
 }
 
-/** The first reason not to begin. A target that was changed twice can only be judged for its later change. */
-async function firstObstacle(reversals: Reversal[], workshop: Workshop): Promise<[Reversal, Reason] | undefined> {
-  const seen = new Set<string>();
-  for (const reversal of reversals) {
-    const targets = reversal.undoing.how === 'restore' ? reversal.undoing.targets : [];
-    const isJudged = targets.some((target) => seen.has(target));
-    for (const target of targets) seen.add(target);
-    const obstacle = isJudged ? undefined : await obstacleToReversal(reversal, workshop).catch(reasonFor);
-    if (obstacle) return [reversal, obstacle];
+/** The repairs that must stay, and why. A target that was changed twice can only be judged for its later change. */
+async function obstaclesIn(repairs: RepairRecord[], workshop: Workshop): Promise<Map<RepairRecord, Reason>> {
+  const obstacles = new Map<RepairRecord, Reason>();
+  let restored = new Set<string>();
+  for (const repair of repairs) {
+    const seen = new Set(restored);
+    for (const reversal of reversalsOf(repair)) {
+      const targets = reversal.undoing.how === 'restore' ? reversal.undoing.targets : [];
+      const isJudged = targets.some((target) => seen.has(target));
+      for (const target of targets) seen.add(target);
+      const obstacle = isJudged ? undefined : await obstacleToReversal(reversal, workshop).catch(reasonFor);
+      if (obstacle && !obstacles.has(repair)) obstacles.set(repair, obstacle);
+    }
+    if (!obstacles.has(repair)) restored = seen;
   }
-  return undefined;
+  return obstacles;
 }
 
 async function undoRun(journal: Journal, site: Site, operator: Operator): Promise<Conclusion> {
@@ -70,13 +75,16 @@ async function undoRun(journal: Journal, site: Site, operator: Operator): Promis
   const repairs = run.undo === 'undone' ? [] : run.repairs.filter(hasBegun).reverse();
   const reversals = repairs.flatMap(reversalsOf);
   const isDone = ({ repair, index }: Reversal): boolean => repair.steps[index]?.stage === 'reverted';
-  const reportOf = (applied: boolean, [at, reason]: [Reversal?, Reason?] = []) => {
+  if (reversals.length) await checkPlace(run, site);
+  const refused = await obstaclesIn(repairs, workshop);
+  const stopped = new Map<RepairRecord, Reason>();
+  const reportOf = (applied: boolean) => {
     const shown = (repair: RepairRecord): RepairShown => {
       const own = reversals.filter((one) => one.repair === repair);
-      const isAt = at?.repair === repair;
+      const halt = refused.has(repair) ? 'refused' : stopped.has(repair) ? 'stopped' : undefined;
       const status = !own.length ? 'kept' : own.every(isDone) ? 'undone' : 'planned';
       return {
-        ...presenter.bare(repair.purpose, isAt ? (applied ? 'stopped' : 'refused') : status, isAt ? reason : undefined),
+        ...presenter.bare(repair.purpose, halt ?? status, refused.get(repair) ?? stopped.get(repair)),
         steps: own.map((one) => presenter.step(one.step.kind, describeReversal(one), isDone(one))),
         interrupts: own.some(({ undoing }) => undoing.how === 'repeat')
           ? repair.plan.interrupts.map(presenter.say)
@@ -88,20 +96,23 @@ async function undoRun(journal: Journal, site: Site, operator: Operator): Promis
     return presenter.report('undo', identityOf(run), { applied, run: run.id, journal: folder, repairs: repairsShown });
   };
 
-  if (reversals.length) {
-    await checkPlace(run, site);
-    const obstacle = await firstObstacle(reversals, workshop);
-    if (obstacle) return { report: reportOf(false, obstacle), status: 2 };
-    if (!(await operator.approve(reportOf(false)))) return { report: reportOf(false), status: 1 };
-  }
+  const possible = reversals.filter(({ repair }) => !refused.has(repair));
+  if (refused.size && !possible.length) return { report: reportOf(false), status: 2 };
+  if (possible.length && !(await operator.approve(reportOf(false)))) return { report: reportOf(false), status: 1 };
   // From here on, `fix` no longer takes the run for one to finish.
   if (!run.undo && run.time) journal.add({ type: 'undoing' });
-  for (const reversal of reversals) {
-    const reason = await reverse(reversal, workshop).then(() => undefined, reasonFor);
-    if (reason) return { report: reportOf(true, [reversal, reason]), status: 2 };
+  for (const reversal of possible) {
+    try {
+      if (!stopped.has(reversal.repair)) await reverse(reversal, workshop);
+    } catch (error) {
+      stopped.set(reversal.repair, reasonFor(error));
+      // Someone's edit concerns one repair. After a failure, such as of a restart, more changes could make things worse.
+      if (!(error instanceof Changed)) break;
+    }
   }
+  if (refused.size || stopped.size) return { report: reportOf(true), status: 2 };
   if (run.undo === 'undoing') journal.add({ type: 'undone' });
-  return { report: reportOf(reversals.length > 0), status: 0 };
+  return { report: reportOf(possible.length > 0), status: 0 };
 }
 
 /** Reverts the named run, or the last. If the last is undone already, there is nothing to do: it never goes further back. */

@@ -28,7 +28,7 @@ const en = {
     failed: 'When that is corrected, kubevet undo finishes the rollback.',
   } as Partial<Record<RepairStatus, string>>,
   afterUndo: {
-    refused: 'Nothing was undone. To restore it by hand, take the original from the journal.',
+    refused: 'This repair stays as it is. To restore it by hand, take the original from the journal.',
     stopped: 'When that is corrected, run the same command again to go on from here.',
   } as Partial<Record<RepairStatus, string>>,
   place: ({ cluster, node }: Place): string =>
@@ -81,7 +81,7 @@ const zh: typeof en = {
     failed: '解决之后，可用 kubevet undo 完成回滚。',
   },
   afterUndo: {
-    refused: '没有撤销任何内容。如需手动恢复，可从操作记录中取出原始内容。',
+    refused: '这项修复没有撤销。如需手动恢复，可从操作记录中取出原始内容。',
     stopped: '解决之后，再次运行同一条命令即可从这里继续。',
   },
   place: ({ cluster, node }) =>

@@ -23,7 +23,7 @@ export function repairAt(root, steps) {
     const plan = { summary: { en: 'A repair', zh: '修复' }, interrupts: [], steps };
     if (!journal.run.repairs.length)
       journal.add({ type: 'plan', purpose, plan, identity: await site.identify(['node']) });
-    return execute(journal.run.repairs[0], { site, journal });
+    return execute(journal.run.repairs[0], { site, journal }, async () => ({ isConfirmed: true, offers: [plan] }));
   });
 }
 

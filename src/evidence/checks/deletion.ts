@@ -1,4 +1,4 @@
-import { holdersOf, holdsIn, isBuiltIn, isStuck } from '../cluster/deletion.js';
+import { ETCD_MEMBERSHIP, holdersOf, holdsIn, isBuiltIn, isStuck } from '../cluster/deletion.js';
 import { groupBy } from '../cluster/grouping.js';
 import { keyOf } from '../cluster/owners.js';
 import { JUST_APPLIED } from '../cluster/services.js';
@@ -29,7 +29,8 @@ export const heldObjects = (state: State): Sign[] =>
         kind: qualifiedKind(object).toLowerCase(),
         name: object.metadata.name,
         users: namesOf(users),
-        ...(!users.length && { [isBuiltIn(finalizer) ? 'builtIn' : 'removable']: 'yes' }),
+        ...(!users.length &&
+          finalizer !== ETCD_MEMBERSHIP && { [isBuiltIn(finalizer) ? 'builtIn' : 'removable']: 'yes' }),
       },
     }),
   );

@@ -4,9 +4,11 @@ import { eventsOf } from '../cluster/events.js';
 import { controllerOf, podsOf } from '../cluster/owners.js';
 import {
   hasCondition,
+  isAllowedToBeSlow,
   isFailing,
   isJobSuperseded,
   isNodeDown,
+  isWithinDeadline,
   PATIENCE,
   podStanding,
 } from '../cluster/pod-standing.js';
@@ -60,11 +62,11 @@ export function* waitingInitContainers(state: State): Generator<Sign> {
     const since = init?.state?.running?.startedAt;
     if (!init || podStanding(pod, state) === 'leaving' || state.age(since) < FIRST_TRIES) continue;
     const isHopeless = servicesCalledBy(pod, state).some((service) => isBroken(serviceStanding(service, state)));
-    if (!isHopeless && state.age(since) < PATIENCE.init) continue;
+    if (!isHopeless && (state.age(since) < PATIENCE.init || isAllowedToBeSlow(pod, state))) continue;
     yield signOn(pod, state, `Init Container ${init.name} State: Running (${ageText(since, state)})`, {
       facts: { container: init.name },
       // A migration may rightly take minutes.
-      confidence: isHopeless || state.age(since) >= PATIENCE.creating ? 'confirmed' : 'likely',
+      confidence: isHopeless || !isWithinDeadline(pod, state) ? 'confirmed' : 'likely',
     });
   }
 }

@@ -9,6 +9,7 @@ import { type Sign, signOn } from './sign.js';
 const CLEANUP_TEXTS: Record<CleanupStanding, string> = {
   working: 'has not ended',
   stuck: 'has not ended, and is not getting on',
+  overdue: 'has not ended, and is taking longer than usual',
   overtaken: 'has not ended, and is older than the agent',
 };
 

@@ -1,9 +1,12 @@
 import { isInTrouble, statusesOf } from '../cluster/containers.js';
 import { isInClosingNamespace } from '../cluster/deletion.js';
 import {
+  hasMetError,
   hasSandbox,
+  isAtWork,
   isFailing,
   isNodeDown,
+  isWithinDeadline,
   podStanding,
   setUpFailure,
   VOLUME_FAILURES,
@@ -58,7 +61,17 @@ function badRollout(workload: Workload, [newest, ...older]: Revision[], state: S
   );
   if (!running && !isUnfinished && state.age(newest.object.metadata.creationTimestamp) > HOUR) return undefined;
   const changes = changesBetween(previous.template, newest.template);
-  const failing = changes.length ? newest.pods.filter((pod) => mayFailFor(changes, pod, state)) : [];
+  const isProbeChanged = changes.some(({ path }) => /(?:readiness|startup)Probe/.test(path));
+  const isMerelySlow = (pod: Pod): boolean =>
+    isAtWork(pod, state) &&
+    isWithinDeadline(pod, state) &&
+    !isProbeChanged &&
+    statusesOf(pod).every(({ restartCount }) => !restartCount);
+  const failing = changes.length
+    ? newest.pods.filter((pod) => mayFailFor(changes, pod, state) && !isMerelySlow(pod))
+    : [];
+  // "Confirmed" lets fix roll it back, which ends every new pod.
+  const isProven = failing.some((pod) => hasMetError(pod, state)) && !newest.pods.some((pod) => isAtWork(pod, state));
   const pod =
     failing.find(({ metadata }) => state.logTails.has(`${metadata.namespace}/${metadata.name}`)) ?? failing[0];
   if (!pod) return undefined;
@@ -73,7 +86,7 @@ function badRollout(workload: Workload, [newest, ...older]: Revision[], state: S
       resource: workload.kind.toLowerCase(),
       manager: managerOf(workload),
     },
-    confidence: running ? 'confirmed' : 'likely',
+    confidence: running && isProven ? 'confirmed' : 'likely',
   });
 }
 

@@ -71,3 +71,7 @@ export const runningInit = (pod: Pod): ContainerStatus | undefined =>
   pod.status?.initContainerStatuses?.find(
     ({ name, state }) => state?.running && specOf(pod, name)?.restartPolicy !== 'Always',
   );
+
+/** Something has gone wrong in it. One that has ended once and is at work again may still get through. */
+export const hasFailed = (status: ContainerStatus, pod: Pod, state: State): boolean =>
+  status.state?.running ? isFlapping(status, state) : isInTrouble(status, pod, state);

@@ -24,6 +24,9 @@ const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
 export const isBuiltIn = (finalizer: string): boolean =>
   /^(?:orphan|foregroundDeletion)$|(?:^|\.)(?:kubernetes|k8s)\.io(?:\/|$)|^external-attacher\//.test(finalizer);
 
+/** K3s and RKE2 take a deleted server out of etcd under this one (k3s, pkg/etcd/member_controller.go). */
+export const ETCD_MEMBERSHIP = 'wrangler.cattle.io/managed-etcd-controller';
+
 export interface Hold {
   object: KubeObject;
   finalizer: string;

@@ -2,7 +2,7 @@ import { isPodWell, isWell } from '../health.js';
 import { conditionOf, isKind, type KubeObject, type ObjectOf, type Pod } from '../object-types.js';
 import { present, type State } from '../state.js';
 import { HOUR, MINUTE, SECOND } from '../time.js';
-import { isFlapping, isInTrouble, isWarmingUp, runningInit, statusesOf } from './containers.js';
+import { hasFailed, isFlapping, isInTrouble, isWarmingUp, runningInit, statusesOf } from './containers.js';
 import { eventsOf, type Happening } from './events.js';
 import { controllerOf, keyOf, partsOf, topOwnerOf } from './owners.js';
 
@@ -117,13 +117,34 @@ function judge(pod: Pod, state: State): PodStanding {
 const isFinishing = (pod: Pod): boolean =>
   Boolean(pod.status?.containerStatuses?.some(({ state }) => state?.terminated));
 
+/** What Kubernetes gives a Deployment that names no deadline. Other workloads have none. */
+const USUAL_DEADLINE = 10 * MINUTE;
+/** extensions/v1beta1 wrote the largest 32-bit number for "no deadline". */
+const NO_DEADLINE = 2 ** 31 - 1;
+
+/** How long its workload allows a new pod to become ready. */
+function deadlineOf(pod: Pod, state: State): number {
+  const owner = present(state.findSubject(topOwnerOf(pod, state)));
+  const seconds = owner && isKind(owner, 'Deployment') ? owner.spec?.progressDeadlineSeconds : undefined;
+  return seconds && seconds < NO_DEADLINE ? seconds * SECOND : USUAL_DEADLINE;
+}
+
+export const isWithinDeadline = (pod: Pod, state: State): boolean =>
+  state.age(pod.metadata.creationTimestamp) < deadlineOf(pod, state);
+
+/** Its author asked for more time than usual, and it has used less, without a restart. */
+export const isAllowedToBeSlow = (pod: Pod, state: State): boolean =>
+  deadlineOf(pod, state) > USUAL_DEADLINE &&
+  isWithinDeadline(pod, state) &&
+  statusesOf(pod).every(({ restartCount }) => !restartCount);
+
 function isStarting(pod: Pod, state: State): boolean {
   if (!pod.spec?.nodeName) return isAwaitingNode(pod, state);
   const init = runningInit(pod);
-  if (init) return state.age(init.state?.running?.startedAt) < PATIENCE.init;
+  if (init) return state.age(init.state?.running?.startedAt) < PATIENCE.init || isAllowedToBeSlow(pod, state);
   const statuses = statusesOf(pod);
   const running = statuses.filter((one) => one.state?.running && !one.ready);
-  if (running.length) return running.every((one) => isWarmingUp(one, pod, state));
+  if (running.length) return running.every((one) => isWarmingUp(one, pod, state)) || isAllowedToBeSlow(pod, state);
   if (pod.status?.phase !== 'Running' || statuses.some((one) => one.state?.waiting)) return isCreating(pod, state);
   // Its containers are ready, and a readiness gate or its node's status is not.
   return state.age(conditionOf(pod, 'Ready')?.lastTransitionTime) < PATIENCE.creating;
@@ -139,3 +160,13 @@ export function podStanding(pod: Pod, state: State): PodStanding {
 }
 
 export const isFailing = (pod: Pod, state: State): boolean => podStanding(pod, state) === 'failing';
+
+/** It has met an error. Time that has passed is none. */
+export function hasMetError(pod: Pod, state: State): boolean {
+  if (!pod.spec?.nodeName) return conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable';
+  return statusesOf(pod).some((one) => hasFailed(one, pod, state)) || setUpFailure(pod, state) !== undefined;
+}
+
+/** It runs and has not failed, so it may be in the middle of something, such as a migration. */
+export const isAtWork = (pod: Pod, state: State): boolean =>
+  !pod.metadata.deletionTimestamp && statusesOf(pod).some((one) => one.state?.running) && !hasMetError(pod, state);

@@ -1,5 +1,7 @@
 import { isWaitingOnFault, statusesOf } from '../cluster/containers.js';
+import { eventsOf } from '../cluster/events.js';
 import { contentOf } from '../cluster/owners.js';
+import { isNodeDown } from '../cluster/pod-standing.js';
 import { conditionOf, type KubeObject, type ObjectOf, type Pod } from '../object-types.js';
 import { present, type State } from '../state.js';
 import { MINUTE, parseTime, SECOND } from '../time.js';
@@ -7,8 +9,12 @@ import { AGENT, CATTLE_SYSTEM } from './downstream.js';
 
 export type Job = ObjectOf<'Job'>;
 
-/** `overtaken`: the cluster has been imported again, and the Job would delete that agent. */
-export type CleanupStanding = 'working' | 'stuck' | 'overtaken';
+/**
+ * - `stuck`: an error keeps it from running
+ * - `overdue`: it has taken too long, but nothing shows that it has stopped working
+ * - `overtaken`: the cluster has been imported again, and the Job would delete that agent
+ */
+export type CleanupStanding = 'working' | 'stuck' | 'overdue' | 'overtaken';
 
 /** The Job pulls its image, sleeps for a minute, and then works for seconds. docs/repairs.md states these. */
 export const CLEANUP_PATIENCE = { pod: 30 * SECOND, run: 3 * MINUTE, whole: 5 * MINUTE };
@@ -45,14 +51,19 @@ export function cleanupStanding(job: Job, state: State, now = state.now): Cleanu
   if (isOvertaken(job, state)) return 'overtaken';
   const age = (time: string | undefined): number => now - (parseTime(time ?? '') ?? Number.NEGATIVE_INFINITY);
   const pods = podsOfCleanup(job.metadata.name, state);
-  const isHeld = (pod: Pod): boolean => {
+  const readyFor = (pod: Pod): number | undefined => {
     const ready = conditionOf(pod, 'Ready');
-    if (ready?.status === 'True') return age(ready.lastTransitionTime) >= CLEANUP_PATIENCE.run;
-    return conditionOf(pod, 'PodScheduled')?.status === 'False' || statusesOf(pod).some(isWaitingOnFault);
+    return ready?.status === 'True' ? age(ready.lastTransitionTime) : undefined;
   };
+  const isHeld = (pod: Pod): boolean =>
+    conditionOf(pod, 'PodScheduled')?.status === 'False' ||
+    statusesOf(pod).some(isWaitingOnFault) ||
+    isNodeDown(pod.spec?.nodeName, state);
+  const isRefused = !pods.length && eventsOf(job, state).some(({ reason }) => reason === 'FailedCreate');
+  const isRunning = pods.some((pod) => readyFor(pod) !== undefined && !isHeld(pod));
+  if (job.spec?.suspend || isRefused || (pods.some(isHeld) && !isRunning)) return 'stuck';
   const isUnplaced = state.isListed('Pod', 'default') && !pods.some(({ spec }) => spec?.nodeName);
   const patience = isUnplaced ? CLEANUP_PATIENCE.pod : CLEANUP_PATIENCE.whole;
-  return job.spec?.suspend || pods.some(isHeld) || age(job.metadata.creationTimestamp) >= patience
-    ? 'stuck'
-    : 'working';
+  const isLong = pods.some((pod) => (readyFor(pod) ?? 0) >= CLEANUP_PATIENCE.run);
+  return isLong || age(job.metadata.creationTimestamp) >= patience ? 'overdue' : 'working';
 }

@@ -107,6 +107,7 @@ export async function approveFor(node: string, state: State, site: Site, mayRest
       },
       steps: [...(isWaiting ? [] : [restarting('kubelet')]), { kind: 'approve-serving-request', node, names, settled }],
       interrupts: isWaiting ? [] : [INTERRUPTION],
+      expects: [{ is: 'kubelet-reached', node }],
       notes: [
         {
           en: 'The kubelet will ask again before this certificate ends, and that request needs approving too.',
@@ -152,6 +153,7 @@ function issuingPlan(
     },
     steps: [issuing, restarting('kubelet'), SERVING],
     interrupts: [INTERRUPTION],
+    expects: [{ is: 'kubelet-reached', node: host.name }],
     notes: [
       {
         en: 'Nothing renews this certificate, which usually lasts a year. With serverTLSBootstrap: true the kubelet asks for the next one itself.',
@@ -174,7 +176,7 @@ export async function reissueForKubelet(host: Host, machine: Machine, state: Sta
       en: `Restart ${supervisor.name}, which gets a certificate for the node's present name and addresses at every start. A server must be reachable.`,
       zh: `重启 ${supervisor.name}，它每次启动都会按节点当前的名称和地址重新获取证书。需要能连上 server。`,
     };
-    return [{ summary, steps: [reissuing(machine), SERVING], interrupts: [interruptionBy(machine)] }];
+    return [{ summary, steps: [reissuing(supervisor), SERVING], interrupts: [interruptionBy(supervisor)] }];
   }
 
   const reading = present(await readKubelet(machine));

@@ -30,6 +30,17 @@ const FROM_INSIDE: Refusal = {
   wayOut: { en: 'Run this on the Docker host:', zh: '请在 Docker 宿主机上运行：' },
   run: 'sudo kubevet fix tls/certificate-expired',
 };
+const NOT_RUNNING: Refusal = {
+  reason: {
+    en: "Rancher's data is on this host, but its container is not running, and the rotation needs it.",
+    zh: '本机上有 Rancher 的数据，但它的容器没有在运行，而轮换需要用到它。',
+  },
+  wayOut: {
+    en: 'Find the container, start it, and run kubevet fix again as root.',
+    zh: '请找到该容器并启动它，再以 root 身份重新运行 kubevet fix。',
+  },
+  run: 'docker ps --all --filter volume=/var/lib/rancher',
+};
 const NO_CACHE: Refusal = {
   reason: {
     en: `There is no ${CACHE}. Rancher before 2.4 is rotated in another way, and so is one whose rotation was begun by hand.`,
@@ -46,12 +57,13 @@ const NO_SERVER_URL: Refusal = {
 };
 
 /** `expired` holds no CA. Everything goes through Docker, since the container's files move with each restart. */
-export async function rotateInDocker(expired: HostCertificate[], host: Host, { files }: Machine): Promise<Offer[]> {
+export async function rotateInDocker(expired: HostCertificate[], host: Host, machine: Machine): Promise<Offer[]> {
   const supplied = expired.filter(({ source }) => source.startsWith('/etc/rancher/ssl/'));
   const refusals = supplied.map(notRenewable);
   if (supplied.length === expired.length) return refusals;
-  const { container } = host;
-  if (!container) return [FROM_INSIDE, ...refusals];
+  const [{ container }, { files }] = [host, machine];
+  const isOnHost = !machine.container && !files.has('/usr/bin/rancher') && !files.has('/.dockerenv');
+  if (!container) return [isOnHost ? NOT_RUNNING : FROM_INSIDE, ...refusals];
   if (!files.has(CACHE)) return [NO_CACHE, ...refusals];
   const inside = (...argv: string[]): string[] => ['docker', 'exec', container, ...argv];
   const setting = ['get', 'settings.management.cattle.io', 'server-url', '-o', 'jsonpath={.value}{"\\n"}'];

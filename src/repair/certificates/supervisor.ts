@@ -3,18 +3,15 @@ import { answerOf } from '../../evidence/host/services.js';
 import type { Reason } from '../../evidence/input-error.js';
 import { present, type State } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Supervisor } from '../../sources/node/supervisor.js';
 import type { Offer } from '../plan.js';
-import { serversStillToRepair, supervisorUnitOf } from '../servers.js';
+import { serversStillToRepair } from '../servers.js';
 import type { Step } from '../steps/index.js';
-import { restarting } from '../steps/restart-service.js';
+import { restartingSupervisor } from '../steps/restart-service.js';
 import { clockNote, notRenewable } from './refusals.js';
-
-type Supervisor = NonNullable<Machine['supervisor']>;
 
 /** Older releases leave these to the components, which sign their own only where both files are missing. */
 const SELF_SIGNED = /\/(kube-controller-manager|kube-scheduler)\/\1\.crt$/;
-/** The install script puts RKE2 here when /usr/local is read-only or a mount of its own. */
-const OTHER_BINARY = '/opt/rke2/bin/rke2';
 
 const REISSUED: Reason = {
   en: 'The old certificates do not come back: every start would replace them again.',
@@ -22,17 +19,19 @@ const REISSUED: Reason = {
 };
 
 /** The restart by which K3s or RKE2 issues its certificates. */
-export const reissuing = (machine: Machine): Step => ({
-  ...restarting(supervisorUnitOf(machine) as string),
-  lost: REISSUED,
-});
+export const reissuing = (supervisor: Supervisor): Step => ({ ...restartingSupervisor(supervisor), lost: REISSUED });
 
-export function interruptionBy(machine: Machine): Reason {
-  const unit = supervisorUnitOf(machine) as string;
-  return unit.endsWith('-agent')
+export function interruptionBy({ name, role, unit }: Supervisor): Reason {
+  if (role === 'agent')
+    return {
+      en: `${unit} and its kubelet, for about a minute. Running pods carry on.`,
+      zh: `${unit} 及其 kubelet 中断约一分钟。已在运行的 Pod 不受影响。`,
+    };
+  // RKE2 puts a hash of their certificates into these pods' manifests.
+  return name === 'rke2'
     ? {
-        en: `${unit} and its kubelet, for about a minute. Running pods carry on.`,
-        zh: `${unit} 及其 kubelet 中断约一分钟。已在运行的 Pod 不受影响。`,
+        en: `${unit}, and with it this server's API, for a few minutes. RKE2 may replace its pods of etcd and the control plane, and does so when their certificates change. Other pods carry on.`,
+        zh: `${unit} 以及这台 server 上的 API 中断几分钟。RKE2 可能会重建本机的 etcd 和控制平面 Pod，它们的证书有变化时一定会重建。其他 Pod 不受影响。`,
       }
     : {
         en: `${unit}, and with it this server's API, for a few minutes at most. Running pods carry on.`,
@@ -41,19 +40,28 @@ export function interruptionBy(machine: Machine): Reason {
 }
 
 /**
- * Rotating this one service copies the folder of certificates and leaves a mark for the next start. It removes no file,
- * so the server need not be stopped first, and a run that is killed leaves it running.
+ * What `certificate rotate --service NAME-server` does (k3s, pkg/cli/cert/cert.go). That command is not run: older
+ * releases lack it, and RKE2's also writes `force-restart`, which has any later start remove etcd's and the control
+ * plane's pods (rke2, pkg/cli/cmds/cert.go). These steps remove nothing, so a run that is killed leaves no trap.
  */
-function listenerRotation({ name, dataDir }: Supervisor, { files }: Machine): Step {
-  const program = name === 'rke2' && files.has(OTHER_BINARY) && !files.has('/usr/local/bin/rke2') ? OTHER_BINARY : name;
-  return {
-    kind: 'run-program',
-    text: {
-      en: `Copy the certificates to ${dataDir}/server/tls-TIME, and have the cached serving certificate issued anew`,
-      zh: `把证书备份到 ${dataDir}/server/tls-时间戳，并让缓存的服务端证书重新签发`,
+function listenerRotation({ dataDir }: Supervisor, { files }: Machine, expiredAt: number): Step[] {
+  const [tls, copy] = [`${dataDir}/server/tls`, `${dataDir}/server/tls-kubevet-${Math.floor(expiredAt / 1000)}`];
+  const copying = '[ -e "$1" ] || { mkdir -p -m 700 "$1.part" && cp -a "$0/." "$1.part" && mv "$1.part" "$1"; }';
+  return [
+    {
+      kind: 'run-program',
+      text: { en: `Copy the certificates to ${copy}`, zh: `把证书备份到 ${copy}` },
+      argv: ['sh', '-c', copying, files.locate(tls), files.locate(copy)],
     },
-    argv: [program, 'certificate', 'rotate', '--data-dir', dataDir, '--service', `${name}-server`],
-  };
+    {
+      kind: 'run-program',
+      text: {
+        en: 'Have the next start issue the cached serving certificate anew',
+        zh: '让下次启动时重新签发缓存的服务端证书',
+      },
+      argv: ['touch', files.locate(`${tls}/dynamic-cert-regenerate`)],
+    },
+  ];
 }
 
 /** `expired` holds no CA. */
@@ -67,7 +75,8 @@ export function renewWithSupervisor(expired: HostCertificate[], state: State, ho
   const refusals = expired.filter((one) => !ours.includes(one)).map(notRenewable);
   if (!ours.length) return refusals;
 
-  const isServer = !supervisorUnitOf(machine)?.endsWith('-agent');
+  const isServer = supervisor.role === 'server';
+  const expiredAt = Math.max(...ours.map(({ notAfter }) => notAfter));
   const selfSigned = ours.filter(
     ({ source, issuer }) => isServer && SELF_SIGNED.test(source) && !issuer.includes(name),
   );
@@ -83,7 +92,7 @@ export function renewWithSupervisor(expired: HostCertificate[], state: State, ho
     }),
   );
   const [socket, api] = [present(host.runtime)?.socket, answerOf(host)?.api];
-  // RKE2's static pods outlive its restart.
+  // RKE2 replaces a static pod only for a change in the files that it issued itself.
   const pods = selfSigned.flatMap(({ source }): Step | [] => {
     const component = SELF_SIGNED.exec(source)?.[1] as string;
     if (name !== 'rke2' || !socket || !api) return [];
@@ -109,10 +118,17 @@ export function renewWithSupervisor(expired: HostCertificate[], state: State, ho
         en: `Restart ${name}, which renews its expired certificates as it starts. The CA stays the same, so everything that trusted the cluster still does.`,
         zh: `重启 ${name}，它会在启动时为已过期的证书续期。CA 不变，原有的信任关系不受影响。`,
       },
-      steps: [...(isServer ? [listenerRotation(supervisor, machine)] : []), ...removals, reissuing(machine), ...pods],
-      interrupts: [interruptionBy(machine)],
+      steps: [
+        ...(isServer ? listenerRotation(supervisor, machine, expiredAt) : []),
+        ...removals,
+        reissuing(supervisor),
+        ...pods,
+      ],
+      interrupts: [interruptionBy(supervisor)],
       notes: [clockNote(host), ...(isServer ? [...serversStillToRepair(state), serverNote, ...podNotes] : [agentNote])],
-      expects: [{ is: 'certificates-valid', sources: ours.map(({ source }) => source) }],
+      expects: [
+        { is: 'certificates-valid', sources: ours.flatMap(({ source, servedAt }) => [source, servedAt ?? []].flat()) },
+      ],
     },
     ...refusals,
   ];

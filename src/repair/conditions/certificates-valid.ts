@@ -1,9 +1,10 @@
 import { validityOf } from '../../evidence/certificate-dates.js';
 import { certificatesInUse } from '../../evidence/host/certificates.js';
+import { findMachine } from '../../sources/node/machine.js';
 import { readHost } from '../../sources/node/read-host.js';
 import type { ConditionKind } from './kind.js';
 
-/** None of these files and ports of the node holds an expired certificate. */
+/** Each of these files and ports of the node holds a certificate, and none of those has expired. */
 export interface CertificatesValid {
   is: 'certificates-valid';
   sources: string[];
@@ -13,9 +14,18 @@ export const certificatesValid: ConditionKind<CertificatesValid> = {
   name: 'certificates-valid',
   describe: () => ({ en: 'the certificates are renewed', zh: '证书完成续期' }),
   async obstacle({ sources }, { options: { root, distro } }) {
+    const machine = findMachine(root, distro);
     const { host } = await readHost({ root, distro, logs: false });
+    const isThere = (source: string): boolean =>
+      source.startsWith('/')
+        ? machine?.files.has(source) === true
+        : host.certificates.some(({ servedAt }) => servedAt === source);
+    const missing = sources.find((source) => !isThere(source));
+    if (missing) return { en: `${missing} has no certificate yet.`, zh: `${missing} 还没有证书。` };
     const stale = certificatesInUse(host).find(
-      (one) => sources.includes(one.source) && validityOf(one, host.time) === 'expired',
+      (one) =>
+        sources.some((source) => source === one.source || source === one.servedAt) &&
+        validityOf(one, host.time) === 'expired',
     );
     return (
       stale && { en: `${stale.source} still has an expired certificate.`, zh: `${stale.source} 的证书仍是过期的。` }

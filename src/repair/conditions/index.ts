@@ -7,12 +7,14 @@ import { certificatesValid } from './certificates-valid.js';
 import { cgroupsAgree } from './cgroups-agree.js';
 import { etcdHasRoom } from './etcd-has-room.js';
 import type { ConditionKind } from './kind.js';
+import { kubeletReached } from './kubelet-reached.js';
 import { leakStopped } from './leak-stopped.js';
+import { nameTaken } from './name-taken.js';
 import { objectGone } from './object-gone.js';
 import { portServing } from './port-serving.js';
 import { programSucceeds } from './program-succeeds.js';
 import { quorumKept } from './quorum-kept.js';
-import { cleanupAtRest, cleanupStopped, importPossible } from './rancher-cleanup.js';
+import { cleanupAtRest, cleanupEnded, cleanupStopped, importPossible } from './rancher-cleanup.js';
 import { notManagement, rancherGone } from './rancher-gone.js';
 import { rolledOut } from './rolled-out.js';
 import { runtimeAnswers } from './runtime-answers.js';
@@ -35,6 +37,9 @@ const KINDS = [
   runtimeAnswers,
   cgroupsAgree,
   etcdHasRoom,
+  cleanupEnded,
+  kubeletReached,
+  nameTaken,
 ];
 
 export type Condition = Parameters<(typeof KINDS)[number]['describe']>[0];

@@ -21,8 +21,8 @@ export function quorumObstacle({ voters, connected, missing, hasLeader }: Quorum
   const isLostAlready = !hasLeader && connected + 1 < needed;
   if (voters === 1 || connected >= needed || isLostAlready) return undefined;
   return {
-    en: `etcd needs ${needed} of its ${voters} members, and without this one would have ${connected}: a restart here would lose the quorum.${missing.length ? ` Repair first: ${missing.join(', ')}.` : ''}`,
-    zh: `etcd 共 ${voters} 个成员，至少需要 ${needed} 个在线，除本节点外只有 ${connected} 个：现在重启会失去法定人数（quorum）。${missing.length ? `请先修复：${missing.join('、')}。` : ''}`,
+    en: `etcd needs ${needed} of its ${voters} members, and without this one would have ${connected}: a restart here would lose the quorum.${missing.length ? ` Not connected: ${missing.join(', ')}.` : ''}`,
+    zh: `etcd 共 ${voters} 个成员，至少需要 ${needed} 个在线，除本节点外只有 ${connected} 个：现在重启会失去法定人数（quorum）。${missing.length ? `未连接的成员：${missing.join('、')}。` : ''}`,
   };
 }
 

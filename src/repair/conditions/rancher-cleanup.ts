@@ -4,7 +4,7 @@ import { present } from '../../evidence/state.js';
 import { parseTime } from '../../evidence/time.js';
 import { readLists } from '../objects.js';
 import type { ConditionKind } from './kind.js';
-import { unlisted } from './rancher-gone.js';
+import { notEnded, unlisted } from './rancher-gone.js';
 
 const PODS = { kind: 'Pod', namespace: 'default' };
 const NAMESPACES = { kind: 'Namespace' };
@@ -18,12 +18,24 @@ const IMPORTED = [
 /** A Job is at work for a limited time, so this always comes true. */
 export const cleanupAtRest: ConditionKind<{ is: 'cleanup-at-rest' }> = {
   name: 'cleanup-at-rest',
-  describe: () => ({ en: "Rancher's clean-up has ended, or is stuck", zh: 'Rancher 的清理任务结束或确认卡住' }),
+  describe: () => ({
+    en: "Rancher's clean-up has ended, is stuck or is overdue",
+    zh: 'Rancher 的清理任务结束、卡住或超时',
+  }),
   async obstacle(_, site) {
     const state = await readLists([JOBS, PODS, NAMESPACES, ...IMPORTED], site);
     const job = cleanupsIn(state).find((one) => cleanupStanding(one, state, site.client.now) === 'working');
     const label = `Job default/${job?.metadata.name}`;
     return unlisted([JOBS], state) ?? (job && { en: `${label} is still at work.`, zh: `${label} 仍在运行。` });
+  },
+};
+
+export const cleanupEnded: ConditionKind<{ is: 'cleanup-ended' }> = {
+  name: 'cleanup-ended',
+  describe: () => ({ en: "Rancher's clean-up has ended", zh: 'Rancher 的清理任务结束' }),
+  async obstacle(_, site) {
+    const state = await readLists([JOBS], site);
+    return unlisted([JOBS], state) ?? cleanupsIn(state).map(notEnded)[0];
   },
 };
 

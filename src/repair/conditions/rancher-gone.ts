@@ -69,21 +69,31 @@ export function managementRemains(state: State): Refusal | undefined {
   );
 }
 
-const notEnded = ({ metadata: { name } }: Job): Reason => ({
+export const notEnded = ({ metadata: { name } }: Job): Reason => ({
   en: `Rancher's own clean-up, Job default/${name}, has not ended.`,
   zh: `Rancher 自己的清理任务 Job default/${name} 还没有结束。`,
 });
 
-/** A clean-up that is not worth waiting for, and that only its name shows to be Rancher's. */
-export function strangeCleanup(state: State): Refusal | undefined {
-  const job = cleanupsIn(state).find((one) => !isRanchersJob(one) && cleanupStanding(one, state) !== 'working');
+const UNLABELLED: Reason = {
+  en: "It lacks Rancher's label, so kubevet leaves it alone. If it is Rancher's, delete it, and run kubevet fix again.",
+  zh: '它没有 Rancher 的标签，因此 kubevet 不会删除它。如果确认它属于 Rancher，请删除后再运行 kubevet fix。',
+};
+
+const OVERDUE: Reason = {
+  en: 'It is taking long but shows no error, so it may still be at work. Look at it. If it is getting nowhere, delete it, and run kubevet fix again.',
+  zh: '它耗时较长，但没有报错，可能仍在工作。请先查看；如果确实没有进展，请删除它，再运行 kubevet fix。',
+};
+
+/** A clean-up that is not worth waiting for, and that kubevet may not delete. */
+export function cleanupLeftToUser(state: State): Refusal | undefined {
+  const job = cleanupsIn(state).find((one) => {
+    const standing = cleanupStanding(one, state);
+    return standing === 'overdue' || (standing !== 'working' && !isRanchersJob(one));
+  });
   return (
     job && {
       reason: notEnded(job),
-      wayOut: {
-        en: "It lacks Rancher's label, so kubevet leaves it alone. If it is Rancher's, delete it, and run kubevet fix again.",
-        zh: '它没有 Rancher 的标签，因此 kubevet 不会删除它。如果确认它属于 Rancher，请删除后再运行 kubevet fix。',
-      },
+      wayOut: isRanchersJob(job) ? OVERDUE : UNLABELLED,
       run: 'kubectl -n default get jobs,pods',
     }
   );
@@ -91,7 +101,7 @@ export function strangeCleanup(state: State): Refusal | undefined {
 
 /** Why what Rancher put in this cluster may not be removed yet, or ever. Its clean-up Job has a repair, which goes first. */
 export function rancherRemains(state: State): Refusal | undefined {
-  const refusal = managementRemains(state) ?? strangeCleanup(state);
+  const refusal = managementRemains(state) ?? cleanupLeftToUser(state);
   if (refusal) return refusal;
   const agent = [...state.all('Deployment'), ...state.all('Pod')].find(isAgent);
   const home = present(state.find('Namespace', undefined, CATTLE_SYSTEM));

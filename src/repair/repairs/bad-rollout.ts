@@ -1,11 +1,13 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
-import { isFailing, podStanding } from '../../evidence/cluster/pod-standing.js';
+import type { Finding } from '../../diagnosis/report.js';
+import { isAtWork, isFailing, podStanding } from '../../evidence/cluster/pod-standing.js';
 import { managerOf, type Revision, revisionsOf } from '../../evidence/cluster/revisions.js';
 import { type Workload, workloadsIn } from '../../evidence/cluster/selectors.js';
 import { changesBetween, changeText } from '../../evidence/cluster/template-diff.js';
 import type { Reason } from '../../evidence/input-error.js';
 import { isKind, type KubeObject, type ObjectOf } from '../../evidence/object-types.js';
 import { safeTemplate } from '../../evidence/pod-template.js';
+import type { State } from '../../evidence/state.js';
 import { quoted } from '../../report/shell-word.js';
 import { labelOf, readObject, refOf, seenAs, type WholeObject } from '../objects.js';
 import type { Refusal, Repair, Situation } from '../plan.js';
@@ -94,15 +96,34 @@ async function replacing(workload: Workload, bad: Revision, { state, site }: Sit
   ];
 }
 
+const workloadOf = ({ subjects }: Finding, state: State): Workload | undefined =>
+  workloadsIn(state).find(({ kind, metadata }) =>
+    subjects.some((one) => one.kind === kind && one.namespace === metadata.namespace && one.name === metadata.name),
+  );
+
+const stillAtWork = ({ metadata: { namespace = '', name } }: KubeObject): Refusal => ({
+  reason: {
+    en: `The new pod ${namespace}/${name} is running and may only be slow. A rollback would stop it in the middle of its work, such as a migration.`,
+    zh: `新的 Pod ${namespace}/${name} 正在运行，可能只是比较慢。回滚会打断它正在做的事，例如数据迁移。`,
+  },
+  wayOut: {
+    en: 'See what it is doing. If it will never be ready, roll back with "kubectl rollout undo".',
+    zh: '请先查看它在做什么。如果确定它不会就绪，再用 kubectl rollout undo 回滚。',
+  },
+  run: `kubectl -n ${quoted(namespace)} logs ${quoted(name)} --all-containers --ignore-errors --tail 50`,
+});
+
 export const badRollout: Repair = {
   ids: ['workload/bad-rollout'],
+  decline({ finding, state }) {
+    const workload = workloadOf(finding, state);
+    const [newest] = workload ? revisionsOf(workload, state) : [];
+    const pod = newest?.pods.find((one) => isAtWork(one, state));
+    return pod && stillAtWork(pod);
+  },
   async plan(situation) {
     const { finding, state, site } = situation;
-    const workload = workloadsIn(state).find(({ kind, metadata }) =>
-      finding.subjects.some(
-        (one) => one.kind === kind && one.namespace === metadata.namespace && one.name === metadata.name,
-      ),
-    );
+    const workload = workloadOf(finding, state);
     const [bad, ...older] = workload ? revisionsOf(workload, state) : [];
     const good = older.find(({ pods }) => pods.some((pod) => podStanding(pod, state) === 'well'));
     if (!workload || !bad || !good) return [];

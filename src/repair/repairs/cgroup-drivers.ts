@@ -4,13 +4,14 @@ import { answerOf } from '../../evidence/host/services.js';
 import type { Reason } from '../../evidence/input-error.js';
 import { present } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
+import { interruptionBy } from '../certificates/supervisor.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
 import type { Refusal, Repair } from '../plan.js';
 import { type RuntimeAt, runtimeOf } from '../runtime/cri.js';
 import { driversOfSandboxes } from '../runtime/processes.js';
-import { serversStillToRepair, supervisorUnitOf } from '../servers.js';
+import { serversStillToRepair } from '../servers.js';
 import type { Step } from '../steps/index.js';
-import { restarting } from '../steps/restart-service.js';
+import { restarting, restartingSupervisor } from '../steps/restart-service.js';
 import { isKubeletOverridden, isStep, kubeletEdit, runtimeEdit } from './cgroup-settings.js';
 import { inRancherContainer, offNode } from './off-node.js';
 
@@ -23,6 +24,20 @@ const byHand = (reason: Reason): Refusal => ({
     zh: '请排空节点后手动统一驱动。下面的命令会给出步骤：',
   },
   run: 'kubevet node',
+});
+
+/** rancher-system-agent writes this from the cluster's configuration, whenever it starts or gets a new plan. */
+const RANCHERS_FILE = /^\/etc\/rancher\/(?:k3s|rke2)\/config\.yaml\.d\/50-rancher\.yaml$/;
+
+const setInRancher = (file: string, driver: CgroupDriver): Refusal => ({
+  reason: {
+    en: `The kubelet's driver is set in ${file}. Rancher's agent writes that file, and would put the old value back.`,
+    zh: `kubelet 的驱动设置在 ${file} 中。该文件由 Rancher 的 agent 写入，手工修改会被改回去。`,
+  },
+  wayOut: {
+    en: `In Rancher, open Cluster Management and edit the cluster's YAML. Under spec.rkeConfig, in the kubelet-arg of machineGlobalConfig or machineSelectorConfig, set cgroup-driver=${driver}. Rancher then restarts the service on every node that the setting applies to.`,
+    zh: `请在 Rancher 的“集群管理”中编辑该集群的 YAML：在 spec.rkeConfig 下 machineGlobalConfig 或 machineSelectorConfig 的 kubelet-arg 中设置 cgroup-driver=${driver}。之后 Rancher 会重启该设置涉及的所有节点上的服务。`,
+  },
 });
 
 const DAEMON_RELOAD: Step = {
@@ -69,14 +84,14 @@ function choose(machine: Machine, host: Host, kubelet: Kubelet): Choice | Reason
 
 /** The kubelet asks the runtime for its driver only as it starts, so the runtime goes first. */
 function restartsOf(machine: Machine, runtime: RuntimeAt, sides: { runtime: boolean; kubelet: boolean }): Step[] {
-  const unit = supervisorUnitOf(machine);
-  const isEmbedded = unit !== undefined && runtime.socket.includes('/k3s/');
+  const own = machine.supervisor && restartingSupervisor(machine.supervisor);
+  const isEmbedded = own !== undefined && runtime.socket.includes('/k3s/');
   const answering: Step = { kind: 'wait', until: { is: 'runtime-answers', runtime }, seconds: 120, onUndo: true };
-  if (isEmbedded) return [restarting(unit), answering];
+  if (isEmbedded) return [own, answering];
   return [
     ...(sides.runtime ? [restarting(runtime.name), answering] : []),
     // A kubelet with a new driver may recreate its static pods, etcd among them.
-    ...(sides.kubelet ? [unit ? restarting(unit) : restarting('kubelet', [QUORUM_KEPT])] : []),
+    ...(sides.kubelet ? [own ?? restarting('kubelet', [QUORUM_KEPT])] : []),
   ];
 }
 
@@ -88,8 +103,10 @@ function interruptsOf(restarts: readonly Step[], machine: Machine): Reason[] {
       zh: `${services.join(' 和 ')} 重启期间，该节点上无法启动或进入 Pod。运行中的容器不会被停止，但在另一种驱动下创建的 Pod 可能会被重建。`,
     },
   ];
-  if (!machine.supervisor || !services.some((name) => /^(?:k3s|rke2)(?!-agent)/.test(name))) return interrupts;
-  return [...interrupts, { en: "This server's API is down meanwhile.", zh: '在此期间，这台 server 的 API 不可用。' }];
+  const { supervisor } = machine;
+  return supervisor?.role === 'server' && services.includes(supervisor.unit)
+    ? [...interrupts, interruptionBy(supervisor)]
+    : interrupts;
 }
 
 const kubeadmNote = (driver: CgroupDriver): Reason => ({
@@ -130,6 +147,7 @@ export const cgroupDrivers: Repair = {
       });
     const isOwnUsed = drivers.isTakenFromRuntime !== true;
     const changesKubelet = isOwnUsed && ours.value !== driver;
+    if (changesKubelet && RANCHERS_FILE.test(ours.file ?? '')) return setInRancher(ours.file as string, driver);
     const edits = [
       ...(isRuntimeMiswritten ? [runtimeEdit(machine, host, runtime, driver)] : []),
       ...(changesKubelet ? [kubeletEdit(machine, kubelet, driver)] : []),

@@ -31,7 +31,10 @@ async function renewOnNode({ state, site }: Situation): Promise<Offer[]> {
   const own = await reissueForKubelet(host, machine, state, site);
   return [
     ...own.map(
-      (offer): Offer => (isPlan(offer) ? { ...offer, expects: [{ is: 'certificates-valid', sources }] } : offer),
+      (offer): Offer =>
+        isPlan(offer)
+          ? { ...offer, expects: [{ is: 'certificates-valid', sources }, ...(offer.expects ?? [])] }
+          : offer,
     ),
     ...offers,
   ];

@@ -83,6 +83,15 @@ export const fullEtcd: Repair = {
         zh: `本成员已有空间。以下成员也完成碎片整理后才能恢复写入：${names}。`,
       });
     }
+    if (!machine.files.has(`${etcd.dataDir}/member`))
+      return {
+        reason: {
+          en: `etcd's data is not in ${etcd.dataDir} on this node, so the free space beside it cannot be measured.`,
+          zh: `本节点的 ${etcd.dataDir} 中没有 etcd 的数据，无法得知其所在磁盘的剩余空间。`,
+        },
+        wayOut: { en: 'Run it as root, or follow these steps:', zh: '请以 root 身份运行，或按以下步骤处理：' },
+        run: `kubevet explain ${ID}`,
+      };
     const dataDir = machine.files.locate(etcd.dataDir);
     const lack = lackOfSpace(dataDir, status.bytesInUse + LOG_RESERVE);
     if (lack)

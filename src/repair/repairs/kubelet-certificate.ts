@@ -50,7 +50,12 @@ export const pendingKubeletRequest: Repair = {
       en: 'These kubelets ask the cluster for their serving certificates, and nothing approves such requests by itself. Approve the newest of each.',
       zh: '这些 kubelet 会向集群申请服务端证书，而这类申请不会被自动批准。批准每个节点最新的一次申请。',
     };
-    const all = { ...first, summary, steps: plans.flatMap(({ steps }) => steps) };
+    const all = {
+      ...first,
+      summary,
+      steps: plans.flatMap(({ steps }) => steps),
+      expects: plans.flatMap(({ expects = [] }) => expects),
+    };
     return [{ ...(plans.length > 1 ? all : first), isPartial: refusals.length > 0 }, ...refusals];
   },
 };

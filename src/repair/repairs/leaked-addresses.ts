@@ -6,7 +6,7 @@ import { formatTime } from '../../evidence/time.js';
 import { quoted } from '../../report/shell-word.js';
 import type { Refusal, Repair } from '../plan.js';
 import { knownSandboxes, runtimeOf } from '../runtime/cri.js';
-import { addressesInUse } from '../runtime/processes.js';
+import { addressesInUse, sandboxesBeingSetUp } from '../runtime/processes.js';
 import { inRancherContainer, offNode } from './off-node.js';
 
 const ID = 'network/ip-range-exhausted';
@@ -144,7 +144,7 @@ export const leakedAddresses: Repair = {
     if (!runtime || full.some((store) => leakedIn(store, state) === 'unknown')) return UNLISTED;
     const [used, arePodsListed] = [addressesInUse(machine), state.isListed('Pod')];
     if (!used && !arePodsListed) return UNWITNESSED;
-    const sandboxes = await knownSandboxes(runtime);
+    const sandboxes = new Set([...(await knownSandboxes(runtime)), ...sandboxesBeingSetUp(machine)]);
     const sortings = full.map((store) => sort(store, state, sandboxes, used));
     const curable = sortings.filter(({ releasable }) => releasable.length);
     if (!curable.length) return sortings.map(nothingToRelease);

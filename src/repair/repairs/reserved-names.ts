@@ -6,10 +6,10 @@ import type { Reason } from '../../evidence/input-error.js';
 import type { Pod } from '../../evidence/object-types.js';
 import type { State } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Condition } from '../conditions/index.js';
 import type { Offer, Refusal, Repair } from '../plan.js';
 import { type Container, listContainers, listSandboxes, type RuntimeAt, runtimeOf } from '../runtime/cri.js';
 import { type Worker, workersOn } from '../runtime/processes.js';
-import { supervisorUnitOf } from '../servers.js';
 import type { RemoveHolder } from '../steps/remove-holder.js';
 import { inRancherContainer, offNode } from './off-node.js';
 
@@ -80,8 +80,8 @@ const unlisted = ({ label }: Claim, { machine, runtime }: Listing): Refusal => (
     zh: `${runtime.name} 的列表中没有占用 Pod ${label} 名称的对象，也没有发现正在处理它的插件。第一次调用要么卡在 ${runtime.name} 内部（磁盘慢或挂载点无响应），要么刚刚结束。删除不在列表中的 ID 释放不了名称。`,
   },
   wayOut: {
-    en: `If it lasts, look for threads in state D and cure what they wait for. Then restart ${supervisorUnitOf(machine) ?? runtime.name}; restarting the kubelet frees nothing.`,
-    zh: `如果一直不恢复，请查找处于 D 状态的线程并解决它们等待的问题，然后重启 ${supervisorUnitOf(machine) ?? runtime.name}；只重启 kubelet 没有用。`,
+    en: `If it lasts, look for threads in state D and cure what they wait for. Then restart ${machine.supervisor?.unit ?? runtime.name}; restarting the kubelet frees nothing.`,
+    zh: `如果一直不恢复，请查找处于 D 状态的线程并解决它们等待的问题，然后重启 ${machine.supervisor?.unit ?? runtime.name}；只重启 kubelet 没有用。`,
   },
   run: "ps -eLo pid,stat,wchan:24,comm | awk '$2 ~ /D/'",
 });
@@ -150,6 +150,10 @@ export const reservedNames: Repair = {
       en: 'Remove what holds the names. The runtime lists each as stopped, with nothing running in it, and the kubelet makes a new one at its next retry.',
       zh: '删除占用名称的对象。它们在运行时中都已停止，其中没有任何进程在运行；kubelet 会在下次重试时重新创建。',
     };
-    return [{ summary, steps, interrupts: [], isPartial: refusals.length > 0 }, ...refusals];
+    const expects = steps.map(({ id, pod }): Condition => {
+      const held = containers.find((one) => one.id === id);
+      return { is: 'name-taken', runtime, pod, container: held && { name: held.name, attempt: held.attempt } };
+    });
+    return [{ summary, steps, interrupts: [], expects, isPartial: refusals.length > 0 }, ...refusals];
   },
 };

@@ -6,19 +6,19 @@ import {
   type Job,
 } from '../../evidence/rancher/cleanup.js';
 import { SECOND } from '../../evidence/time.js';
-import { managementRemains, strangeCleanup } from '../conditions/rancher-gone.js';
+import { cleanupLeftToUser, managementRemains } from '../conditions/rancher-gone.js';
 import { readObject, refOf, seenAs } from '../objects.js';
 import type { Plan, Repair, Situation } from '../plan.js';
 import type { Step } from '../steps/index.js';
 
 const LET_IT_END: Plan = {
   summary: {
-    en: "Let Rancher's own clean-up end: it is at work, and removes more than kubevet does. If it gets stuck instead, it is deleted next.",
-    zh: '等待 Rancher 自己的清理任务结束：它正在运行，清理的范围也比 kubevet 更全。如果它中途卡住，下一步会删除它。',
+    en: "Let Rancher's own clean-up end: it is at work, and removes more than kubevet does. If an error stops it instead, it is deleted next.",
+    zh: '等待 Rancher 自己的清理任务结束：它正在运行，清理的范围也比 kubevet 更全。如果它因出错而卡住，下一步会删除它。',
   },
   steps: [{ kind: 'wait', until: { is: 'cleanup-at-rest' }, seconds: CLEANUP_PATIENCE.whole / SECOND + 30 }],
   interrupts: [],
-  expects: [{ is: 'import-possible' }],
+  expects: [{ is: 'cleanup-ended' }, { is: 'import-possible' }],
   isPartial: true,
 };
 
@@ -79,6 +79,7 @@ export const runningCleanup: Repair = {
     if (refusal) return refusal;
     const due = cleanupsIn(state).filter((job) => cleanupStanding(job, state) !== 'working');
     if (!due.length) return LET_IT_END;
-    return [await removalOf(due.filter(isRanchersJob), situation), strangeCleanup(state) ?? []].flat();
+    const removable = due.filter((job) => isRanchersJob(job) && cleanupStanding(job, state) !== 'overdue');
+    return [await removalOf(removable, situation), cleanupLeftToUser(state) ?? []].flat();
   },
 };

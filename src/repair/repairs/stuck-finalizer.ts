@@ -1,4 +1,11 @@
-import { type Hold, holdsIn, isBuiltIn, isInClosingNamespace, usersOf } from '../../evidence/cluster/deletion.js';
+import {
+  ETCD_MEMBERSHIP,
+  type Hold,
+  holdsIn,
+  isBuiltIn,
+  isInClosingNamespace,
+  usersOf,
+} from '../../evidence/cluster/deletion.js';
 import { coversUpdateOf, deadWebhooks } from '../../evidence/cluster/extensions.js';
 import { groupBy } from '../../evidence/cluster/grouping.js';
 import { isKind, type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
@@ -16,10 +23,14 @@ import { refusalFor } from './backend.js';
 import { namespacesFreedOf } from './stuck-namespace.js';
 
 /** K3s, RKE2 and others are built on Wrangler too, so its finalizers are Rancher's only on Rancher's kinds. */
-function isRanchers({ finalizer, object: { apiVersion = '' } }: Hold): boolean {
+function isRanchers({ finalizer, object: { apiVersion = '', kind } }: Hold): boolean {
   if (/^(?:clusterscoped\.)?controller\.cattle\.io\//.test(finalizer)) return true;
-  const isRanchersKind = /^(?:v1$|rbac\.authorization\.k8s\.io\/|(?:management|project|cluster|catalog)\.cattle\.io\/)/;
-  return finalizer.startsWith('wrangler.cattle.io/') && isRanchersKind.test(apiVersion);
+  // Those on a Node or a Service are the distribution's own.
+  const isRanchersKind =
+    apiVersion === 'v1'
+      ? /^(?:Namespace|Secret|ServiceAccount|ConfigMap)$/.test(kind)
+      : /^(?:rbac\.authorization\.k8s\.io|(?:management|project|cluster|catalog)\.cattle\.io)\//.test(apiVersion);
+  return finalizer.startsWith('wrangler.cattle.io/') && isRanchersKind;
 }
 
 const homeOf = ({ kind, metadata }: KubeObject): string | undefined =>
@@ -51,6 +62,18 @@ const VOLUME_IN_USE: Refusal = {
   },
 };
 
+const ETCD_MEMBER: Refusal = {
+  reason: {
+    en: `Under ${ETCD_MEMBERSHIP}, K3s or RKE2 takes a deleted server out of etcd. Without it that server would stay a member and count against the quorum, so kubevet never removes it.`,
+    zh: `K3s 和 RKE2 靠 ${ETCD_MEMBERSHIP} 把已删除的 server 移出 etcd。去掉它，该 server 仍是 etcd 成员，会影响法定人数（quorum），因此 kubevet 从不移除它。`,
+  },
+  wayOut: {
+    en: 'Find out why the remaining servers have not removed the member. Run this on each; once etcd is well, the deletion ends by itself.',
+    zh: '请查明其余 server 为什么没能移除该成员。在每台 server 上运行下面的命令；etcd 恢复正常后，删除会自行完成。',
+  },
+  run: 'sudo kubevet node',
+};
+
 const builtIn = (finalizer: string): Refusal => ({
   reason: {
     en: `${finalizer} is Kubernetes' own, and waits for a disk, a load balancer or dependent objects. Removing it would leave those behind, so kubevet never does.`,
@@ -75,6 +98,7 @@ const unnamed = (finalizer: string, key: string): Refusal => ({
 function refusalOf(hold: Hold, { finding, state, first, finalizers }: Situation): Refusal | undefined {
   const { object, finalizer } = hold;
   if (isVolumeInUse(object, state)) return VOLUME_IN_USE;
+  if (finalizer === ETCD_MEMBERSHIP) return ETCD_MEMBER;
   if (isBuiltIn(finalizer)) return builtIn(finalizer);
   const remains = isRanchers(hold) && (isOfEarlierImport(hold, state) ? managementRemains : rancherRemains)(state);
   if (remains) return remains;

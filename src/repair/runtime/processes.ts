@@ -74,3 +74,11 @@ export function workersOn({ files: loud }: Machine, id: string): Worker[] {
     return isAtWork ? { ...worker, awaits: lockAwaitedBy(files, worker.pid) } : [];
   });
 }
+
+/** The sandboxes that a network plugin is at work on, however long that has taken. */
+export function sandboxesBeingSetUp({ files: loud }: Machine): string[] {
+  const files = loud.quietly();
+  return processFolders(files).flatMap(
+    (folder) => /(?:^|\0)CNI_CONTAINERID=([^\0]+)/.exec(files.text(`${folder}/environ`) ?? '')?.[1] ?? [],
+  );
+}

@@ -1,6 +1,9 @@
 import type { Reason } from '../../evidence/input-error.js';
+import { conditionOf } from '../../evidence/object-types.js';
 import { pathOf } from '../../sources/cluster/resources.js';
+import { Changed } from '../halt.js';
 import {
+  changedSincePlan,
   changedSinceRepair,
   contentOf,
   fingerprintOf,
@@ -26,6 +29,10 @@ export interface DeleteObject extends StepBase {
   cascades?: boolean | undefined;
 }
 
+/** A pod is deleted only because it fails. One that has become ready is left for its controller to replace. */
+const isReadyPod = (object: WholeObject): boolean =>
+  object.kind === 'Pod' && conditionOf(object, 'Ready')?.status === 'True';
+
 export const deleteObject: StepKind<DeleteObject, WholeObject> = {
   name: 'delete-object',
   scope: 'cluster',
@@ -36,13 +43,20 @@ export const deleteObject: StepKind<DeleteObject, WholeObject> = {
   }),
   async isDone({ object }, { site }) {
     const found = await readObject(object, site);
-    return !found || found.metadata.deletionTimestamp !== undefined;
+    return !found || found.metadata.deletionTimestamp !== undefined || isReadyPod(found);
   },
+  // Whoever issues a Secret anew has to be restarted for it.
+  needsFinishing: ({ object }) => object.resource.kind === 'Secret',
   backUp: ({ object }, { site }) => readUnchanged(object, site),
   async apply({ object, cascades }, { site }) {
+    const read = async (): Promise<WholeObject> => {
+      const found = await readUnchanged(object, site);
+      if (isReadyPod(found)) throw new Changed(changedSincePlan(labelOf(object)));
+      return found;
+    };
     // The server ignores options in the query of a DELETE that has a body, `dryRun` included: they all go in the body.
     await writeOver(
-      () => readUnchanged(object, site),
+      read,
       ({ metadata: { uid, resourceVersion } }) => ({
         method: 'DELETE',
         path: pathTo(object),

@@ -61,6 +61,12 @@ export interface StepKind<S extends StepBase, Backup = undefined, Result = undef
   isDone(step: S, place: Workplace): Promise<boolean>;
   /** Throws `Changed` if what was planned on no longer holds. `hasBegun` says that a killed run may have done part. */
   check?(step: S, place: Workplace, hasBegun: boolean): Promise<void>;
+  /** Whether a fresh plan's step covers all of this one. By default the two must be equal. */
+  isPartOf?(step: S, offered: S): boolean;
+  /** Whether, though it cannot be undone, the later steps must follow it even if the fault no longer shows. */
+  needsFinishing?(step: S): boolean;
+  /** The repair has not worked if this change is no longer in place when it is verified. */
+  mustLast?: true;
   backUp?(step: S, place: Workplace): Promise<Backup>;
   /** Throws `Changed` if it changed nothing for that reason, `NotYet` if a wait ran out; all else is a failure. */
   apply(step: S, attempt: Attempt<Backup, Result>): Promise<Result>;

@@ -52,6 +52,7 @@ const isOurs = (found: WholeObject | undefined, { fields }: PatchObject, { resul
 export const patchObject: StepKind<PatchObject, WholeObject, Field[]> = {
   name: 'patch-object',
   scope: 'cluster',
+  mustLast: true,
   describe: ({ text, diff }) => ({ text, diff }),
   isDone: async ({ object, fields }, { site }) => has(await readObject(object, site), fields),
   backUp: ({ object }, { site }) => readUnchanged(object, site),

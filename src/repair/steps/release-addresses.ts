@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Reservation } from '../../evidence/host/host.js';
 import { flushFolder } from '../files.js';
 import { Changed, Failed } from '../halt.js';
-import { changedSincePlan, readLists } from '../objects.js';
+import { changedSincePlan, isSame, readLists } from '../objects.js';
 import { runProgram } from '../programs.js';
 import { knownSandboxes, type RuntimeAt } from '../runtime/cri.js';
 import { addressesInUse } from '../runtime/processes.js';
@@ -101,6 +101,10 @@ export const releaseAddresses: StepKind<ReleaseAddresses, Kept> = {
     diff: listOf(reservations),
   }),
   isDone: async (step) => !remainingOf(step).length,
+  // More reservations come of age while the question waits.
+  isPartOf: (step, offered) =>
+    step.folder === offered.folder &&
+    remainingOf(step).every((one) => offered.reservations.some((other) => isSame(one, other))),
   check: (step, { site }) => check(step, site),
   async backUp(step) {
     const entries = remainingOf(step).map(({ address }) => {

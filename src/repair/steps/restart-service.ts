@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Reason } from '../../evidence/input-error.js';
 import { SECOND } from '../../evidence/time.js';
+import type { Supervisor } from '../../sources/node/supervisor.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
 import { NotYet } from '../halt.js';
 import { commandLine, runProgram } from '../programs.js';
@@ -21,15 +22,17 @@ export interface RestartService extends StepBase {
 /** RKE2's unit reports that it has started only when the control plane is up. */
 const LONGEST_START = 600;
 
-const HOLDS_ETCD = /^(?:etcd|k3s|rke2)(?!-agent$)/;
-
-/** A service that may hold an etcd member is always guarded by the quorum. */
+/** etcd is always guarded by the quorum. */
 export const restarting = (service: string, requires?: StepBase['requires']): RestartService => ({
   kind: 'restart-service',
   service,
   argv: existsSync('/run/openrc') ? ['rc-service', service, 'restart'] : ['systemctl', 'restart', service],
-  requires: HOLDS_ETCD.test(service) ? [...(requires ?? []), QUORUM_KEPT] : requires,
+  requires: service === 'etcd' ? [...(requires ?? []), QUORUM_KEPT] : requires,
 });
+
+/** Its role decides, since its service may have any name. */
+export const restartingSupervisor = ({ unit, role }: Supervisor): RestartService =>
+  restarting(unit, role === 'server' ? [QUORUM_KEPT] : undefined);
 
 export const restartService: StepKind<RestartService> = {
   name: 'restart-service',
@@ -40,6 +43,7 @@ export const restartService: StepKind<RestartService> = {
     lost: step.lost,
   }),
   isDone: async () => false,
+  needsFinishing: () => true,
   async apply({ service, argv }, { site }) {
     const due = Date.now() + LONGEST_START * SECOND;
     try {

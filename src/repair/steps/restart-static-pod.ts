@@ -59,6 +59,7 @@ export const restartStaticPod: StepKind<RestartStaticPod> = {
     },
   }),
   isDone: async () => false,
+  needsFinishing: () => true,
   async apply(step, { site }) {
     const { component } = step;
     const outcome = await restart(step).catch(asCallError);

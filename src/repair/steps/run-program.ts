@@ -41,6 +41,7 @@ export const runProgramStep: StepKind<RunProgram, Files, Files> = {
   scope: 'node',
   describe: (step) => ({ text: step.text, run: commandLine(step), lost: step.lost }),
   isDone: async ({ doneWhen }, { site }) => doneWhen !== undefined && !(await obstacleTo([doneWhen], site)),
+  needsFinishing: ({ lost }) => lost !== undefined,
   async check({ files = {} }, _, hasBegun) {
     const [changed] = hasBegun ? [] : differing(files);
     if (changed) throw new Changed(changedSincePlan(changed));
