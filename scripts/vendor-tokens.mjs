@@ -22,7 +22,9 @@ async function expressionsOf(rule) {
 
 function formOf({ source }) {
   const [, choices = '', rest] = START.exec(source);
-  const starts = choices.split('|').map((one) => (one.includes('[') ? one.split('[')[0] : one + rest.replaceAll('\\', '')));
+  const starts = choices
+    .split('|')
+    .map((one) => (one.includes('[') ? one.split('[')[0] : one + rest.replaceAll('\\', '')));
   if (starts.some((start) => start.length < 3 || /^(?:http|_auth)/.test(start))) return [];
   // A token may follow a Chinese word without a space.
   return [[starts.map((start) => start.toLowerCase()), source.replaceAll('\\p{L}', '[A-Za-z]')]];
@@ -35,7 +37,7 @@ export async function writeVendorTokens() {
     .flatMap(formOf)
     .map(([starts, source]) => `  [${JSON.stringify(starts)}, /${source}/dg],\n`);
   writeFileSync(
-    new URL('../src/evidence/vendor-tokens.generated.ts', import.meta.url),
+    new URL('../src/evidence/secrets/vendor-tokens.generated.ts', import.meta.url),
     `/*! The shapes of vendors' tokens are from secretlint, (c) azu, under the MIT licence. */
 export const VENDOR_TOKENS: [markers: string[], form: RegExp][] = [\n${lines.join('')}];\n`,
   );

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Pseudonyms } from '../src/evidence/pseudonyms.js';
-import { maskLines } from '../src/evidence/secret-lines.js';
+import { mask } from '../src/evidence/redact.js';
 import { diagnose, diagnoseNode } from '../src/index.js';
 import { cleansed } from '../src/sources/bundle/cleanse.js';
 import { folderWith, kubevet } from './support/command.js';
@@ -22,7 +22,7 @@ test.each([
   'args:\n- --token\n- %',
   'k3s agent --token \\\n  %',
 ])('%j is masked, and keeps its lines', (form) => {
-  const masked = maskLines(form.replaceAll('%', 'planted'));
+  const masked = mask(form.replaceAll('%', 'planted'));
   expect(masked).not.toContain('planted');
   expect(masked.split('\n')).toHaveLength(form.split('\n').length);
 });
@@ -31,7 +31,7 @@ test.each(['', '    ', 'Mar  2 08:00:00 a b[1]: '])(
   'a key whose lines start with %j is masked, and no more',
   (lead) => {
     const lines = authority.key.trim().split('\n');
-    const masked = maskLines(`${lines.map((line) => lead + line).join('\n')}\nthe end`);
+    const masked = mask(`${lines.map((line) => lead + line).join('\n')}\nthe end`);
     for (const line of lines.slice(1, -1)) expect(masked).not.toContain(line);
     expect(masked).toMatch(/END PRIVATE KEY-----\nthe end$/);
   },

@@ -1,14 +1,16 @@
 import { cleanLine, printable } from '../evidence/clean.js';
+import { shortened } from '../evidence/cut.js';
 import { decodeText } from '../evidence/decode.js';
-import { MASK, mask, redact } from '../evidence/redact.js';
 import { SecretLines } from '../evidence/secret-lines.js';
+import { doubtfulIn } from '../evidence/secrets/neighbours.js';
+import { joined, masked, type Span } from '../evidence/secrets/spans.js';
 import { quote } from './quote.js';
 import type { Evidence, Report } from './report.js';
 import type { Block } from './scan/block-cutter.js';
 import { NEWLINE, startOfNextLine } from './scan/boundaries.js';
 import type { Sample, Stream } from './tally.js';
 
-export type Span = [start: number, end: number];
+export type { Span };
 
 /** Evidence with the lines around it, all safe to show. */
 export interface EvidenceInContext extends Evidence {
@@ -51,35 +53,12 @@ export function locate(text: string, words: string): Span | undefined {
   return at < 0 ? undefined : [letters[at]?.index ?? 0, (letters[at + wanted.length - 1]?.index ?? 0) + 1];
 }
 
-/** Masks the secrets that were wrapped from one line onto the next, in a word or between two. */
-function maskAcross(lines: readonly string[], joint: string): string[] {
-  const parts = lines.map((line) => line.trim());
-  const joined = parts.join(joint);
-  const spans = redact(joined).secrets.map((secret): Span => [joined.indexOf(secret), secret.length]);
-  let next = 0;
-  return parts.map((part, i) => {
-    const start = next;
-    next += part.length + joint.length;
-    return spans
-      .filter(([at, length]) => at >= 0 && at < start + part.length && at + length > start)
-      .map(([at, length]) => part.slice(Math.max(0, at - start), at + length - start))
-      .reduce((line, secret) => (secret ? line.replace(secret, MASK) : line), lines[i] as string);
-  });
-}
-
 function safeLines(written: readonly string[]): string[] {
   const cleaned = written.map((line) => cleanLine(line).trimEnd());
   const secrets = new SecretLines();
-  const unwrapped = [maskAcross(cleaned, ''), maskAcross(cleaned, ' ')];
   return cleaned.map((line, i) => {
-    const alone = secrets.mask(line);
-    const across = unwrapped.map((lines) => lines[i] as string).find((one) => one !== line);
-    if (alone.trim() === MASK) return alone;
-    if (across === undefined) return alone === line ? mask(printable(written[i] as string)).trimEnd() : alone;
-    // Each way of masking may have found what the other has not.
-    return alone === line || alone === across
-      ? mask(across)
-      : `${line.slice(0, Math.min(...[alone, across].map((one) => one.indexOf(MASK))))}${MASK}`;
+    const spans = joined([...secrets.spansIn(line, cleaned[i + 1]), ...doubtfulIn(line)]);
+    return spans.length ? masked(line, spans) : printable(written[i] as string).trimEnd();
   });
 }
 
@@ -91,9 +70,10 @@ function contextOf({ sample, before, rest }: Kept, { text }: Evidence): Evidence
   const earlier = decodeText(before).split('\n').slice(0, -1);
   const later = decodeText(rest).split('\n');
   const own = sample.written.trim().split('\n').length;
-  const lines = safeLines([...earlier, ...later.slice(0, own + LINES_AROUND)]).map((line) =>
-    line.length > LONGEST_NEIGHBOUR ? `${line.slice(0, LONGEST_NEIGHBOUR)}…` : line,
-  );
+  // The line after the last that is shown may hold the rest of a secret.
+  const lines = safeLines([...earlier, ...later.slice(0, own + LINES_AROUND + 1)])
+    .slice(0, earlier.length + own + LINES_AROUND)
+    .map((line) => shortened(line, LONGEST_NEIGHBOUR));
   const { phrase = '' } = sample;
   return {
     before: withoutBlankEnd(lines.slice(0, earlier.length).slice(-LINES_AROUND).reverse()).reverse(),

@@ -1,4 +1,5 @@
 import { printable } from '../evidence/clean.js';
+import { withoutCutEnd, withoutCutStart } from '../evidence/cut.js';
 import { MASK, mask, redact } from '../evidence/redact.js';
 import type { Facts } from '../rules/rule.js';
 import type { Evidence } from './report.js';
@@ -16,8 +17,8 @@ function window(text: string, phrase: string, size: number): string {
   const lead = Math.max(20, Math.floor((size - phrase.length) / 2));
   const start = Math.max(0, Math.min(at - lead, text.length - size));
   const part = text.slice(start, start + size);
-  const opened = start ? part.replace(/^(?:\S{1,19} )?/, '…') : part;
-  return start + size < text.length ? opened.replace(/ \S{0,19}$|$/, '…') : opened;
+  const opened = start ? `…${withoutCutStart(part.replace(/^\S{1,19}(?= )/, '')).trimStart()}` : part;
+  return start + size < text.length ? `${withoutCutEnd(opened.replace(/(?<= )\S{1,19}$/, '')).trimEnd()}…` : opened;
 }
 
 /** A sample, made safe to show. */

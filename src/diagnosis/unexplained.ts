@@ -1,4 +1,5 @@
 import { printable } from '../evidence/clean.js';
+import { shortened } from '../evidence/cut.js';
 import { mask } from '../evidence/redact.js';
 import type { UnexplainedError } from './report.js';
 import type { Stream } from './tally.js';
@@ -25,5 +26,9 @@ export function groupUnexplained(streams: readonly Stream[], quoted: ReadonlySet
   return [...groups.values()]
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_LISTED)
-    .map((group) => ({ ...group, text: mask(group.text).slice(0, LONGEST_TEXT), source: printable(group.source) }));
+    .map((group) => ({
+      ...group,
+      text: shortened(mask(group.text), LONGEST_TEXT),
+      source: mask(printable(group.source)),
+    }));
 }

@@ -7,6 +7,7 @@ import { asBuffer, type Chunks, fromBareReturns, fromUtf16, peek } from './byte-
 import { sniffContainer } from './sniff.js';
 
 const HEAD_BYTES = 4096;
+const SMALL_PIECE = 2048;
 const LONGEST_LINE = 16 << 20;
 
 async function textChunks(source: Chunks): Promise<Chunks> {
@@ -50,28 +51,34 @@ export async function* piecesOf(source: Chunks): AsyncGenerator<string> {
   if (heldBytes) yield decoded(held);
 }
 
-/** The text as UTF-8, without its secrets; with `pseudonyms`, without its host names and addresses too. */
-export async function* redacted(source: Chunks, pseudonyms?: Pseudonyms): AsyncGenerator<string> {
-  const lines = new SecretLines();
-  // Colour codes and invisible characters go, since they could split a secret.
-  const clean = (line: string): string => {
-    const ending = line.endsWith('\r') ? '\r' : '';
-    const shown = line
+/** Colour codes and invisible characters go, since they could split a secret. */
+function visible(line: string): string {
+  const ending = line.endsWith('\r') ? '\r' : '';
+  return (
+    line
       .slice(0, line.length - ending.length)
       .split('\t')
       .map(printable)
-      .join('\t');
-    return lines.mask(shown) + ending;
-  };
-  for await (const piece of piecesOf(source)) {
-    const ending = piece.endsWith('\n') ? '\n' : '';
-    const text =
-      piece
-        .slice(0, piece.length - ending.length)
-        .split('\n')
-        .map(clean)
-        .join('\n') + ending;
+      .join('\t') + ending
+  );
+}
+
+/** The text as UTF-8, without its secrets; with `pseudonyms`, without its host names and addresses too. */
+export async function* redacted(source: Chunks, pseudonyms?: Pseudonyms): AsyncGenerator<string> {
+  const lines = new SecretLines();
+  const cleaned = (whole: readonly string[], next?: string): string => {
+    const text = whole.map((line, i) => lines.mask(line, whole[i + 1] ?? next)).join('\n');
     pseudonyms?.learn(text);
-    yield pseudonyms?.replace(text) ?? text;
+    return pseudonyms?.replace(text) ?? text;
+  };
+  let held: string[] = [];
+  for await (const piece of piecesOf(source)) {
+    const all = [...held, ...piece.split('\n').map(visible)];
+    const unended = all.pop() as string;
+    // A secret may be wrapped onto the next piece. A small piece is a live log's, whose last line should not wait.
+    held = !unended && piece.length > SMALL_PIECE ? all.splice(-1) : [];
+    if (all.length) yield `${cleaned(all, held[0] ?? unended)}\n`;
+    if (unended) yield cleaned([unended]);
   }
+  if (held.length) yield `${cleaned(held)}\n`;
 }

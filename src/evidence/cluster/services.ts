@@ -1,5 +1,6 @@
 import { isPodWell } from '../health.js';
 import type { KubeObject, ObjectOf, Pod } from '../object-types.js';
+import { DIALS } from '../plain-arguments.js';
 import { containersOf } from '../pod-template.js';
 import { present, type State } from '../state.js';
 import { SECOND } from '../time.js';
@@ -61,9 +62,8 @@ const HOST = /[a-z0-9][a-z0-9.-]{0,252}/g;
 /** In a log, a word is taken for a host only where it stands as one. */
 const HOST_IN_LOG =
   /(?:\/\/|@|\b(?:lookup|host|address|resolve|name):? ["']?)([a-z0-9][a-z0-9.-]{0,252})|(?<![\w.-])([a-z0-9][a-z0-9.-]{0,252})(?::\d{2,5}\b|(?<=\.svc|\.local))/g;
+const WITHHELD = /\[masked\]| #[0-9a-f]{1,4}\b/g;
 const ADDRESS = /\b\d{1,3}(?:\.\d{1,3}){3}\b/g;
-/** Programs whose arguments are hosts, without a port or a scheme to show it. */
-const DIALS = /\b(?:nc|nslookup|getent|ping|dig|wget|curl|pg_isready|mysqladmin|redis-cli|wait-for[\w.-]*)\b/;
 
 const hostsIn = (text: string): string[] => [
   ...[...text.matchAll(HOST_IN_LOG)].map(([, one, other]) => (one ?? other) as string),
@@ -75,7 +75,7 @@ export function hostsNamedBy(owner: KubeObject, state: State): string[] {
   const { namespace, name } = owner.metadata;
   const spec = owner.kind === 'Pod' ? (owner as Pod).spec : templateOf(owner)?.spec;
   const hosts = containersOf(spec).flatMap(({ env = [], command = [], args = [], readinessProbe }) => {
-    const line = [...command, ...args, ...(readinessProbe?.exec?.command ?? [])].join(' ');
+    const line = [...command, ...args, ...(readinessProbe?.exec?.command ?? [])].join(' ').replace(WITHHELD, '');
     return [
       ...(DIALS.test(line) ? (line.match(HOST) ?? []) : hostsIn(line)),
       ...env.flatMap(({ name, value = '' }) =>

@@ -1,4 +1,5 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
+import { shortened } from '../cut.js';
 import { mask } from '../redact.js';
 
 export interface Change {
@@ -46,11 +47,10 @@ export function changesBetween(earlier: PodTemplateSpec, later: PodTemplateSpec)
 
 function shown(value: string | undefined): string {
   if (value === undefined) return '<none>';
-  const safe = mask(` ${value}`)
-    .replace(/ #[0-9a-f]{1,4}$/, '')
+  const safe = mask(` ${value.replace(/ #[0-9a-f]{1,4}(?= |$)/g, '')}`)
     .replace(/\s+/g, ' ')
     .trim();
-  return safe.length > LONGEST_VALUE ? `${safe.slice(0, LONGEST_VALUE)}…` : safe;
+  return shortened(safe, LONGEST_VALUE);
 }
 
 export const changeText = ({ path, before, after }: Change): string =>

@@ -1,11 +1,11 @@
 import { isKind, type KubeObject } from '../../evidence/object-types.js';
 import type { Pseudonyms } from '../../evidence/pseudonyms.js';
 import type { RancherObject } from '../../evidence/rancher/kept.js';
-import { MASK } from '../../evidence/redact.js';
-import { isSecretField, maskLines } from '../../evidence/secret-lines.js';
+import { MASK, mask } from '../../evidence/redact.js';
+import { isSecretField } from '../../evidence/secrets/names.js';
+import { isHarmless } from '../../evidence/secrets/values.js';
 import type { LiveEntry } from '../node/sink.js';
 
-const SECRET_FLAG = /^--?[\w-]*(?:token|passw(?:or)?d|secret|api-?key)$/i;
 /** These say what an object is, and name no site. A group such as example.com is in them. */
 const STRUCTURAL = /^(?:apiVersion|kind|type)$/;
 const HOST_FIELD = /^(?:node|nodeName|host|hosts|externalName|(?:.+\/)?(?:hostname|node-name|selected-node))$/;
@@ -51,10 +51,13 @@ export function* cleansed(entries: readonly LiveEntry[], pseudonyms: Pseudonyms 
   // The pods of a workload repeat each other.
   const done = new Map<string, string>();
   const rewrite: Rewrite = (text, key, before) => {
-    if (isSecretField(key) || (typeof before === 'string' && SECRET_FLAG.test(before) && !text.startsWith('-')))
-      return /^(?:true|false|)$/.test(text) || key.includes('/') ? maskLines(text) : MASK;
+    if (
+      isSecretField(key) ||
+      (typeof before === 'string' && /^-[\w.-]+$/.test(before) && isSecretField(before) && !text.startsWith('-'))
+    )
+      return isHarmless(text) || key.includes('/') ? mask(text) : MASK;
     if (STRUCTURAL.test(key) && /^[\w./-]{0,200}$/.test(text)) return text;
-    const result = done.get(text) ?? (pseudonyms?.replace(maskLines(text)) || maskLines(text));
+    const result = done.get(text) ?? (pseudonyms?.replace(mask(text)) || mask(text));
     if (text.length < 200 && done.size < MOST_REMEMBERED) done.set(text, result);
     return result;
   };

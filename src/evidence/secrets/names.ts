@@ -1,0 +1,61 @@
+/**
+ * What a name says of its value. After a `password` any word is secret. A `token` also ends many a sentence in a chain
+ * of errors. What is `doubtful`, such as "key" or "secret", more often holds a name, so the value decides.
+ */
+export type Secrecy = 'password' | 'token' | 'doubtful';
+
+/** Each secret name holds one of these. */
+export const NAME_MARKERS =
+  'pass pw psw secret token key cred auth psk pin salt sk cookie sess mima dockerc licen jwt sig bearer otp'.split(' ');
+
+const PASSWORD =
+  /(?:passw(?:or)?ds?|passphrase|passcode|pa?sswd|passwrod|pwd|mima)$|^(?:pass|pw|psw|psk|creds|masterauth)$|^(?:admin|root|db|user|bind|require|store|key|srcstore|deststore|ssh|smtp|mysql|redis|pg|sql|ldap|mail|auth|proxy|ftp|new|old|my)(?:pass|pw)$/;
+const TOKEN =
+  /(?:token|(?:api|app|access|secret|private|auth|master|license|account)key|(?:client|app|api|corp)secret)$|^(?:credentials?|dockerconfigjson|dockercfg|salt|sk|jwt|bearer|jsessionid|phpsessid|sess|otp)$/;
+const DOUBTFUL = /^(?:auth|authorization|cookie|session|sessionid|pin|licen[cs]e|signature|sig|tokens|keys|secrets)$/;
+/** Words before "key" that make it a key of a map, or a public one. */
+const PLAIN_KEY =
+  /^(?:topology|label|sort|cache|public|pub|host|primary|foreign|partition|idempotency|routing|object|selector|taint|annotation|lock|queue|map|match|index|unknown|duplicate|missing|invalid|range|group|pod|node|resource|service|election|path|config|configmap|row|for|by|source|target|gpg|merge)$/;
+/** Words before "secret" that make it the name of a Secret. */
+const NAMED_SECRET = /^(?:existing|pull|tls|cert|certificate|ca|ssl|from|use|create|plan|kubeconfig|source|target)$/;
+/** Words before any secret word that make it a switch, or something else. */
+const UNRELATED =
+  /^(?:no|ask|use|allow|enable|disable|skip|has|is|automount|proxy|fastcgi|uwsgi|grpc|first|second|continue|page|next|lock|ssl)$/;
+/** Words after a secret word that still name the secret itself. */
+const ITSELF =
+  /^(?:\d+|data|base|b|value|val|hash|hashed|string|str|text|plain|hex|enc|encrypted|encoded|raw|json|content|pem|new|old|prod|dev|test|confirm|confirmation)$/;
+/** Words after a secret word that name something about it. */
+const ABOUT =
+  /^(?:names?|files?|filename|path|dir|ref|ttl|type|ids?|url|uri|endpoint|length|len|size|enabled?|disabled?|required|policy|mode|method|expir\w+|timeout|lifetime|age|days|min|max|namespace|field|header|env|from|source|provider|format|algorithm|version|user|username|host|port|auth\w*|login|reset|encryption|encoder|through|go|rotation|period|interval|prefix|count|limit|issuer|audience|store|manager|controller|keys?|secrets?|seconds|location|checksum|usage|status|error|changed?|hint|prompt)$/;
+
+const wordsOf = (name: string): string[] =>
+  (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
+
+function secrecyOfWord(word: string, before: string): Secrecy | undefined {
+  if (PASSWORD.test(word)) return word === 'pass' && UNRELATED.test(before) ? 'doubtful' : 'password';
+  if (word === 'key') return PLAIN_KEY.test(before) ? undefined : before ? 'token' : 'doubtful';
+  if (word === 'secret') return NAMED_SECRET.test(before) || !before ? 'doubtful' : 'token';
+  if (TOKEN.test(word)) return UNRELATED.test(before) ? 'doubtful' : 'token';
+  if (word === 'auth' && /^(?:basic|rediscli|redis|http|proxy|registry)$/.test(before)) return 'token';
+  return DOUBTFUL.test(word) ? 'doubtful' : undefined;
+}
+
+/** Whether a flag, field or variable of this name holds a secret. */
+export function secrecyOf(name: string): Secrecy | undefined {
+  if (/^(?:PASS|PWD|OLDPWD|NOPASSWD)$/.test(name)) return name === 'NOPASSWD' ? undefined : 'token';
+  if (/^(?:SECRET|KEY|PIN|AUTH)$|_PIN$/.test(name)) return 'token';
+  const words = wordsOf(name);
+  const isVariable = !/[a-z]/.test(name);
+  for (let i = words.length - 1, isLast = true; i >= 0; i--) {
+    const word = words[i] as string;
+    const secrecy = secrecyOfWord(word, words[i - 1] ?? '');
+    // In lower case, "token-cleaner" and "password-service-0" are more likely names of programs.
+    if (secrecy) return isLast || isVariable || (secrecy === 'password' && !/[-.]/.test(name)) ? secrecy : undefined;
+    if (ABOUT.test(word)) return undefined;
+    isLast &&= ITSELF.test(word);
+  }
+  return undefined;
+}
+
+/** Whether a field of this name holds a secret, whatever its value looks like. */
+export const isSecretField = (name: string): boolean => (secrecyOf(name) ?? 'doubtful') !== 'doubtful';

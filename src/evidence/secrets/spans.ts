@@ -1,0 +1,40 @@
+export const MASK = '[masked]';
+
+export type Span = [start: number, end: number];
+
+/**
+ * The secret is the group called `secret`, or else the whole match. A form is tried only on text that holds one of
+ * its lower-case markers, because compiling them all takes longer than diagnosing a paste.
+ */
+export type Form = [markers: readonly string[], form: RegExp];
+
+export const holdsAny = (lower: string, markers: readonly string[]): boolean =>
+  markers.some((marker) => lower.includes(marker));
+
+export function spansOfForms(forms: readonly Form[], text: string, lower: string): Span[] {
+  return forms.flatMap(([markers, form]) =>
+    holdsAny(lower, markers)
+      ? Array.from(text.matchAll(form), ({ indices }) => (indices?.groups?.secret ?? indices?.[0]) as Span)
+      : [],
+  );
+}
+
+export const shifted = (spans: readonly Span[], by: number): Span[] =>
+  spans.map(([start, end]) => [start + by, end + by]);
+
+/** In order, with those that touch made one. */
+export function joined(spans: readonly Span[]): Span[] {
+  const result: Span[] = [];
+  for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
+    const last = result.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else if (end > start) result.push([start, end]);
+  }
+  return result;
+}
+
+/** `spans` are in order, and apart. */
+export function masked(text: string, spans: readonly Span[]): string {
+  const kept = spans.map(([start], i) => text.slice(spans[i - 1]?.[1] ?? 0, start) + MASK);
+  return kept.join('') + text.slice(spans.at(-1)?.[1] ?? 0);
+}
