@@ -74,8 +74,8 @@ export function copySteps(images: readonly Image[], stem: string, registry: Regi
     },
     {
       why: {
-        en: 'Carry the folder across, and push them to the registry.',
-        zh: '把该目录拷入内网，再推送到镜像仓库。',
+        en: 'Carry the folder across, and push them to the registry. A tag that it already has is replaced.',
+        zh: '把该目录拷入内网，再推送到镜像仓库。仓库里已有的同名标签会被覆盖。',
       },
       run: [
         ...pushes,

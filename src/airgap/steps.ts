@@ -27,8 +27,8 @@ function nodeStep(plan: Plan, use: RegistryUse | undefined): Step {
     ? [' Replace PASSWORD in it first.', '请先把其中的 PASSWORD 换成实际密码。']
     : ['', ''];
   return step(
-    `On ${nodes}, put registries.yaml in place before the service starts, or restart it after. If the node has such a file, merge the two.${fill}`,
-    `在${nodesZh}上放好 registries.yaml，之后再启动（或重启）服务。节点上已有该文件时，请手工合并。${fillZh}`,
+    `On ${nodes}, put registries.yaml in place before the service starts, or restart it after, one node at a time. If the node has such a file, merge the two.${fill}`,
+    `在${nodesZh}上放好 registries.yaml，之后再启动服务；已在运行的请逐台重启。节点上已有该文件时，请手工合并。${fillZh}`,
     `mkdir -p ${folder} && cp -i ${files} ${folder}/`,
   );
 }

@@ -27,6 +27,13 @@ const PLACES: Record<Where, Text> = {
 const ANY_NODE: Text = { en: 'the affected node', zh: '出问题的节点' };
 const RANCHER_HOST: Text = { en: "the Docker host of Rancher's container", zh: '运行 Rancher 容器的宿主机' };
 
+/** Which runtime `{@restartRuntime}` restarts is known only here, and of them only Docker takes its containers along. */
+const RESTARTS_DOCKER = /systemctl (?:try-)?restart '?docker/;
+const DOCKER_RESTART: Text = {
+  en: " Restarting Docker stops all the node's containers, unless live-restore is on, so do one node at a time.",
+  zh: '除非开启了 live-restore，重启 Docker 会停止该节点上的全部容器，请逐个节点操作。',
+};
+
 /** Offered when nothing tells the distribution. The others leave traces that are hard to miss. */
 const USUAL_DISTROS: readonly Distro[] = ['kubeadm', 'rke2', 'k3s'];
 const PROVISIONED_DISTROS: readonly Distro[] = ['rke2', 'k3s'];
@@ -69,7 +76,11 @@ function alternativesOf(step: Step, changes: boolean, facts: Facts, audience: Au
   }
   const onRancherHost = known === 'rancher-docker' && ['node', 'server', 'rancher'].includes(step.where);
   const where = fillText((onRancherHost ? RANCHER_HOST : PLACES[step.where])[language], facts) || ANY_NODE[language];
-  const why = fillText(step.why[language], facts);
+  const said = fillText(step.why[language], facts);
+  const restartsDocker = [...byCommand.keys()].some((command = '') =>
+    RESTARTS_DOCKER.test(fillCommand(command, facts).run),
+  );
+  const why = restartsDocker ? said + DOCKER_RESTART[language] : said;
   return [...byCommand].map(([command, distros]) => {
     const isUniversal = !step.only && byCommand.size === 1 && distros.length >= (step.where === 'machine' ? 2 : 3);
     const filled = command === undefined ? undefined : fillCommand(command, facts);

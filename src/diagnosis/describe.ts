@@ -3,6 +3,7 @@ import { elapsed, formatTime, latest } from '../evidence/time.js';
 import type { Facts, Language, Rule, SCOPES } from '../rules/rule.js';
 import { fillText, holds } from '../rules/template.js';
 import { type Audience, nextSteps, say } from './advice.js';
+import { factsOfCases } from './cases.js';
 import type { Draft, Sighting } from './merge.js';
 import { maskedFacts, maskValue, quote } from './quote.js';
 import type { Evidence, Finding } from './report.js';
@@ -23,6 +24,7 @@ export interface Setting {
 
 const MOST_SUBJECTS = 20;
 const MOST_EVIDENCE = 3;
+const MOST_SORTED = 200;
 const MOST_LIKELY_CAUSES = 6;
 
 interface Witness {
@@ -118,7 +120,13 @@ export function describe(draft: Draft, setting: Setting): Finding {
     setting.quoted.add(words.text);
   }
   const runtime = inferRuntime(witnesses[0]?.sighting.stream.tally.hints ?? []);
-  const known = { ...(runtime && { runtime }), ...facts, ...(audience.distro && { distro: audience.distro }) };
+  const cases = factsOfCases(rule, draft.sightings.flatMap(({ trace }) => trace.samples).slice(0, MOST_SORTED));
+  const known = {
+    ...(runtime && { runtime }),
+    ...facts,
+    ...cases,
+    ...(audience.distro && { distro: audience.distro }),
+  };
   const isOpen = (draft.causedBy.length === 0 || draft.partlyExplained) && holds(rule.causesWhen, known);
   return {
     id: rule.id,

@@ -25,7 +25,7 @@ export function summarise({ id, kind, title }: Rule, language: Language): RuleSu
 }
 
 export function explainRule(rule: Rule, rules: RuleSet, language: Language, distro?: Distro): Explanation {
-  const facts: Facts = distro ? { distro } : {};
+  const facts: Facts = { ...rule.otherwise, ...(distro && { distro }) };
   const machineDistro = distro === 'rancher-docker' ? undefined : distro;
   return {
     ...summarise(rule, language),

@@ -1,4 +1,4 @@
-import { placeNamedIn } from '../evidence/place.js';
+import { placeNamedIn, withoutWriter } from '../evidence/place.js';
 import type { LogRecord } from '../evidence/record.js';
 import { elapsed, latest } from '../evidence/time.js';
 import type { Confidence, Rule } from '../rules/rule.js';
@@ -92,7 +92,8 @@ function confidenceOf(record: LogRecord, { role, message, presumed }: Winner): C
 }
 
 function traceOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, trace: Trace] {
-  const around = placeNamedIn(record.text, record.place);
+  const isSecondHand = rule.secondHand ?? winner.message.secondHand;
+  const around = placeNamedIn(record.text, isSecondHand ? withoutWriter(record) : record.place);
   const facts = withPlace(winner.facts, around);
   const subject = subjectOf(rule, facts, around);
   const identity = rule.identity?.flatMap((name) => facts[name] ?? []).join(',') ?? '';

@@ -15,7 +15,7 @@ export interface FoundCertificate extends Certificate {
   line: number;
   node?: string | undefined;
   /** Set where it is renewed in a way of its own. */
-  owner?: 'kubelet' | undefined;
+  owner?: 'cluster' | 'kubelet' | 'kubelet-port' | undefined;
   /** When its bundle was collected; otherwise it is judged by the time of the run. */
   seenAt?: number | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Place } from './record.js';
+import type { LogRecord, Place } from './record.js';
 
 const QUOTE = String.raw`\\*["']?`;
 const POD = '(?<pod>[a-z0-9][a-z0-9.-]{0,252})';
@@ -46,4 +46,10 @@ export function within(outer: Place, inner: Place): Place {
     container: inner.container ?? (isOther ? undefined : outer.container),
     object: inner.object ?? (isOther ? undefined : outer.object),
   };
+}
+
+/** A record's place without the node and the pod that wrote it. That of an event or a status is the object's own. */
+export function withoutWriter({ form, described, place }: LogRecord): Place {
+  if (described || (form !== 'log' && form !== 'bare')) return place;
+  return place.pod ? {} : { ...place, node: undefined };
 }

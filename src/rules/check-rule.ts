@@ -1,7 +1,7 @@
 import { AMBIENT_FACTS } from './fact-types.js';
 import { factsOfPattern, PatternError, patternsOf, SHORTEST_ANCHOR } from './pattern.js';
 import { isRule, LANGUAGES, type Message, type Recogniser, type Rule, type Step, type Text } from './rule.js';
-import { factOfCondition, factsOfTemplate } from './template.js';
+import { factsOfCondition, factsOfTemplate } from './template.js';
 import { TOOLBOX, toolsIn } from './toolbox.js';
 
 type Path = (string | number)[];
@@ -33,6 +33,7 @@ function patternsIn(recogniser: Recogniser): { searched: Located<string>[]; trie
       ...messages.flatMap(([path, one]) =>
         (['with', 'without', 'near'] as const).flatMap((key) => each([...path, key], one[key])),
       ),
+      ...each(['cases'], rule.cases).flatMap(([path, one]) => each([...path, 'with'], one.with)),
       ...each(['details'], rule.details),
       ...each(['complaints'], rule.complaints),
     ],
@@ -77,6 +78,7 @@ export function factsOfRule(rule: Rule): Set<string> {
   return new Set([
     ...AMBIENT_FACTS,
     ...implied,
+    ...(rule.cases ?? []).flatMap(({ facts }) => Object.keys(facts)),
     ...(rule.observes ?? []),
     ...[...searched, ...tried].flatMap(([, source]) => factsOfPattern(source)),
   ]);
@@ -90,7 +92,7 @@ function checkFacts(rule: Rule): Problem[] {
       ([path, text]): Located<string[]> => [path, LANGUAGES.flatMap((lang) => factsOfTemplate(text[lang]))],
     ),
     ...commandsOf(rule).map(([path, command]): Located<string[]> => [path, factsOfTemplate(command)]),
-    ...conditions.map(([path, { when }]): Located<string[]> => [path, when ? [factOfCondition(when)] : []]),
+    ...conditions.map(([path, { when }]): Located<string[]> => [path, factsOfCondition(when)]),
     [['identity'], [...(rule.identity ?? [])]],
     ...each(['subjects'], rule.subjects).map(
       ([path, one]): Located<string[]> => [path, typeof one === 'string' ? [] : [one.name]],

@@ -9,7 +9,7 @@ export type Kind = 'cause' | 'symptom' | 'risk';
 export type Confidence = 'confirmed' | 'likely' | 'possible';
 export type Facts = Record<string, string>;
 
-/** `fact`, `!fact`, `fact=a|b` or `!fact=a|b`. */
+/** `fact`, `!fact`, `fact=a|b` or `!fact=a|b`; or several, joined by ` & `, that must all hold. */
 export type Condition = string;
 
 /** A template in each language: `{fact}`, `{fact|fallback}`, and `[[a part dropped when its {fact} is unknown]]`. */
@@ -37,6 +37,17 @@ export interface Message {
   /** Rules that lose a record to this message. */
   beats?: readonly string[];
   confidence?: 'possible';
+  /** As a rule's `secondHand`, for this message alone. */
+  secondHand?: boolean;
+}
+
+/** One of the things that a rule's evidence may be about, where they call for different steps. */
+export interface Case {
+  /** One of these patterns is in the evidence. */
+  with?: readonly string[];
+  when?: Condition;
+  /** For the `when` of steps and paragraphs. */
+  facts: Readonly<Facts>;
 }
 
 /** The machine on which a step is taken. */
@@ -104,6 +115,12 @@ export interface Rule extends Recogniser {
   incidental?: boolean;
   /** Rules that lose a record to any message of this one. */
   beats?: readonly string[];
+  /** One program writes its messages about another, so the node and pod whose log they are in are not what is at fault. */
+  secondHand?: boolean;
+  /** Each piece of evidence adds the facts of the first case that it fits. */
+  cases?: readonly Case[];
+  /** The facts to go by when no evidence fits a case. */
+  otherwise?: Readonly<Facts>;
   /** Facts that keep findings apart. */
   identity?: readonly string[];
   /** Where the objects are known, gives one finding for each workload, or other topmost owner, instead of one for all. */

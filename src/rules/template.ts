@@ -63,11 +63,15 @@ export function fillCommand(template: string, facts: Facts): FilledCommand {
   return { run, placeholders: [...placeholders] };
 }
 
-export const factOfCondition = (condition: Condition): string => condition.replace(/^!|=.*/g, '');
+const factOf = (test: string): string => test.replace(/^!|=.*/g, '');
+
+export const factsOfCondition = (condition: Condition | undefined): string[] =>
+  condition?.split(' & ').map(factOf) ?? [];
 
 export function holds(condition: Condition | undefined, facts: Facts): boolean {
-  if (condition === undefined) return true;
-  const value = known(facts, factOfCondition(condition));
-  const wanted = condition.split('=')[1]?.split('|');
-  return condition.startsWith('!') !== (value !== undefined && (wanted?.includes(value) ?? true));
+  return (condition?.split(' & ') ?? []).every((test) => {
+    const value = known(facts, factOf(test));
+    const wanted = test.split('=')[1]?.split('|');
+    return test.startsWith('!') !== (value !== undefined && (wanted?.includes(value) ?? true));
+  });
 }

@@ -9,6 +9,7 @@ import { signOnHost } from './sign.js';
 
 /** Certificates made for less than this are renewed by a program, and are always near their end. */
 const SHORT_LIVED = 100 * DAY;
+const OWNERS = { 'kubelet-client': 'kubelet', 'kubelet-serving': 'kubelet-port', 'api-serving': 'cluster' } as const;
 const SUPERVISED_ADDRESS_TYPES = ['InternalIP', 'ExternalIP', 'Hostname'];
 
 /** Whether the API server verifies this node's kubelet. A kubeadm worker has no way to tell. */
@@ -32,7 +33,7 @@ export function certificatesInUse(host: Host): (HostCertificate & FoundCertifica
     (one.notAfter - one.notBefore > SHORT_LIVED || validityOf(one, host.time) !== 'expiring');
   return host.certificates
     .filter(matters)
-    .map((one) => ({ ...one, node: host.name, owner: one.role === 'kubelet-client' ? 'kubelet' : undefined }));
+    .map((one) => ({ ...one, node: host.name, owner: OWNERS[one.role ?? 'api-serving'] }));
 }
 
 /** A complaint about some other server's certificate is not answered by ours. */

@@ -1,6 +1,7 @@
 import { areApisAvailable } from '../../evidence/checks/cured.js';
 import { deadApis } from '../../evidence/checks/extensions.js';
 import { defineRule, type Examples } from '../rule.js';
+import { saveThen } from '../shell.js';
 
 export default defineRule({
   id: 'api/aggregated-api-unavailable',
@@ -99,10 +100,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'If it is still wanted, mend its pods, or open the way from the control plane to their port. Only if it was uninstalled for good, save and delete the APIService; objects that it stored are then not cleaned up.',
+        en: 'If it is still wanted, fix its pods, or open the way from the control plane to their port. Only if it was uninstalled for good, save and delete the APIService; objects that it stored are then not cleaned up.',
         zh: '如果还需要它，就修复它的 Pod，或放通控制平面到其端口的流量。只有确认已永久卸载时，才备份并删除 APIService；它存储的对象不会被清理。',
       },
-      run: 'kubectl get apiservice {version}.{group} -o yaml > apiservice-backup.yaml && kubectl delete apiservice {version}.{group}',
+      run: saveThen('delete', 'apiservice {version}.{group}', 'apiservice'),
     },
   ],
   references: [

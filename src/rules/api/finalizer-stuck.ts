@@ -1,5 +1,6 @@
 import { heldObjects } from '../../evidence/checks/deletion.js';
 import { defineRule, type Examples } from '../rule.js';
+import { saveThen } from '../shell.js';
 
 export default defineRule({
   id: 'api/finalizer-stuck',
@@ -38,6 +39,7 @@ export default defineRule({
   inspect: heldObjects,
   observes: ['resource', 'users', 'removable', 'builtIn'],
   identity: ['finalizer'],
+  secondHand: true,
   title: {
     en: 'A deleted object[[ ({name})]] is held by a finalizer[[: {finalizer}]]',
     zh: '已删除的对象[[（{name}）]]被 finalizer[[ {finalizer}]] 卡住',
@@ -77,7 +79,7 @@ export default defineRule({
         en: 'Get the controller running, or remove the pod that uses the claim. Only if the controller is gone for good, save the object and remove that one entry from metadata.finalizers. This cannot be undone, and the clean-up is then yours.',
         zh: '让控制器恢复运行，或移除仍在使用该 PVC 的 Pod。只有确认控制器已永久移除时，才备份对象并从 metadata.finalizers 中删掉那一项。此操作不可撤销，后续清理需要自己完成。',
       },
-      run: 'kubectl get {KIND} {NAME} -n {namespace} -o yaml > held-object.yaml && kubectl edit {KIND} {NAME} -n {namespace}',
+      run: saveThen('edit', '{KIND} {NAME} -n {namespace}', 'held-object'),
       when: '!resource',
     },
     {
@@ -86,7 +88,7 @@ export default defineRule({
         en: 'Get the controller that owns {finalizer|the finalizer} running, and it lets the object go. Only if it is gone for good, save the object and remove that one entry from metadata.finalizers. This cannot be undone, and the clean-up is then yours.',
         zh: '让负责[[ {finalizer} ]]的控制器恢复运行，对象就会自动删除。只有确认它已永久移除时，才备份对象并从 metadata.finalizers 中删掉那一项。此操作不可撤销，后续清理需要自己完成。',
       },
-      run: 'kubectl get {resource} {name}[[ -n {namespace}]] -o yaml > held-{name}.yaml && kubectl edit {resource} {name}[[ -n {namespace}]]',
+      run: saveThen('edit', '{resource} {name}[[ -n {namespace}]]', 'held-object'),
       when: 'removable',
     },
     {
@@ -100,7 +102,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "This finalizer is Kubernetes' own, and waits for a disk, a load balancer or dependent objects. The events say which; mend that, and leave the finalizer.",
+        en: "This finalizer is Kubernetes' own, and waits for a disk, a load balancer or dependent objects. The events say which; fix that, and leave the finalizer.",
         zh: '这个 finalizer 是 Kubernetes 自带的，它在等磁盘、负载均衡或从属对象清理完。从事件里查明是哪一个并解决它，不要动 finalizer。',
       },
       run: 'kubectl describe {resource} {name}[[ -n {namespace}]]',

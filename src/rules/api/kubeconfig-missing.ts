@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { TAKE_ADMIN_KUBECONFIG } from '../shell.js';
 
 export default defineRule({
   id: 'api/kubeconfig-missing',
@@ -47,10 +48,10 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: "As your own user, take a private copy of the administrator's kubeconfig; an existing one is kept as a backup. For a cluster that Rancher or a cloud manages, download it there instead.",
-        zh: '以自己的用户身份复制一份管理员 kubeconfig，已有的文件会自动备份。由 Rancher 或云厂商管理的集群，请从对应控制台下载。',
+        en: "As your own user, take a private copy of the administrator's kubeconfig. For a cluster that Rancher or a cloud manages, download it there instead. The old file stays as a numbered backup, and other clusters' contexts are then only in that.",
+        zh: '以自己的用户身份复制一份管理员 kubeconfig。由 Rancher 或云厂商管理的集群，请从对应控制台下载。旧文件会保留为带编号的备份，其他集群的 context 此后只存在于该备份中。',
       },
-      run: 'mkdir -p ~/.kube && sudo install --backup=numbered -m 600 -o "$(id -u)" {@adminKubeconfig} ~/.kube/config\nexport KUBECONFIG=~/.kube/config',
+      run: TAKE_ADMIN_KUBECONFIG,
     },
   ],
   avoid: [

@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile } from '../shell.js';
 
 export default defineRule({
   id: 'api/kubeconfig-unreadable',
@@ -72,10 +73,16 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Replace it with a copy that you own; the old file is kept as a backup.',
-        zh: '换成一份属于当前用户的副本，旧文件会自动备份。',
+        en: "Take a copy of the administrator's kubeconfig that you own, under a new name, and use it in this shell. To keep using it, put the line that this prints in your shell's profile.",
+        zh: '用新的文件名复制一份属于当前用户的管理员 kubeconfig，并在当前 shell 中使用。想长期使用，把命令输出的那一行写入 shell 的配置文件。',
       },
-      run: 'mkdir -p ~/.kube && sudo install --backup=numbered -m 600 -o "$(id -u)" {@adminKubeconfig} ~/.kube/config\nexport KUBECONFIG=~/.kube/config',
+      run: inTurn(
+        'mkdir -p ~/.kube',
+        `copy=${newFile('~/.kube/admin')}`,
+        'sudo cat {@adminKubeconfig} > "$copy"',
+        'export KUBECONFIG="$copy"',
+        'echo "export KUBECONFIG=$copy"',
+      ),
       when: '!plugin',
     },
     {

@@ -1,6 +1,7 @@
 import { isDeletionOver } from '../../evidence/checks/cured.js';
 import { stuckNamespaces } from '../../evidence/checks/deletion.js';
 import { defineRule, type Examples } from '../rule.js';
+import { REMOVE_RANCHER_WEBHOOKS, saveThen } from '../shell.js';
 
 export default defineRule({
   id: 'api/namespace-terminating',
@@ -43,6 +44,7 @@ export default defineRule({
   observes: ['holders'],
   perOwner: true,
   causes: { dependency: ['workload/pod-stuck-terminating'] },
+  secondHand: true,
   title: {
     en: 'The namespace[[ {namespace}]] is stuck in Terminating[[, held by {holders}]]',
     zh: '命名空间[[ {namespace} ]]卡在 Terminating[[，原因在 {holders}]]',
@@ -92,19 +94,19 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Only on a downstream cluster, never the one that runs Rancher, and once the cattle-cleanup Job in namespace default has ended: if rancher-webhook is gone, save and remove its configurations. Rancher recreates them after the import.',
-        zh: '仅限下游集群（绝不能是运行 Rancher 的集群），且 default 命名空间里的 cattle-cleanup Job 已结束：如果 rancher-webhook 已不存在，先备份再删除它的配置。重新导入后 Rancher 会自动重建。',
+        en: "Only on a downstream cluster, never the one that runs Rancher, and once the cattle-cleanup Job in namespace default has ended: if rancher-webhook is gone, save and remove its configurations. Rancher recreates them after the import. Until then, Rancher's admission checks are off.",
+        zh: '仅限下游集群（绝不能是运行 Rancher 的集群），且 default 命名空间里的 cattle-cleanup Job 已结束：如果 rancher-webhook 已不存在，先备份再删除它的配置。重新导入后 Rancher 会自动重建。在此之前，Rancher 的准入校验不生效。',
       },
-      run: 'kubectl get validatingwebhookconfiguration,mutatingwebhookconfiguration rancher.cattle.io --ignore-not-found -o yaml > rancher-webhooks.yaml && kubectl delete validatingwebhookconfiguration,mutatingwebhookconfiguration rancher.cattle.io --ignore-not-found',
+      run: REMOVE_RANCHER_WEBHOOKS,
       when: 'namespace=cattle-system|cattle-impersonation-system|cattle-fleet-system',
     },
     {
       where: 'cluster',
       why: {
-        en: 'Bring back the API or controller that the checks name, and the deletion ends by itself. Only if a controller is gone for good, save each object that it holds and remove its finalizer from metadata.finalizers: content first, the namespace last.',
-        zh: '恢复上面查到的 API 或控制器，删除就会自行完成。只有确认控制器已永久移除时，才逐个备份被卡住的对象，并从 metadata.finalizers 中删掉对应的那一项：先处理里面的对象，最后处理命名空间本身。',
+        en: 'Bring back the API or controller that the checks name, and the deletion ends by itself. Only if a controller is gone for good, save each object that it holds and remove its finalizer from metadata.finalizers: content first, the namespace last. This cannot be undone, and what the controller would have cleaned up stays behind.',
+        zh: '恢复上面查到的 API 或控制器，删除就会自行完成。只有确认控制器已永久移除时，才逐个备份被卡住的对象，并从 metadata.finalizers 中删掉对应的那一项：先处理里面的对象，最后处理命名空间本身。此操作不可撤销，本应由控制器清理的资源会遗留下来。',
       },
-      run: 'kubectl get {KIND} {NAME} -n {namespace} -o yaml > held-object.yaml && kubectl edit {KIND} {NAME} -n {namespace}',
+      run: saveThen('edit', '{KIND} {NAME} -n {namespace}', 'held-object'),
     },
     {
       where: 'cluster',

@@ -19,6 +19,7 @@ export default defineRule({
   inspect: orphans,
   observes: ['orphans'],
   identity: ['namespace'],
+  secondHand: true,
   title: {
     en: 'Objects remain in the deleted namespace[[ {namespace}]]',
     zh: '已删除的命名空间[[ {namespace} ]]里还残留着对象',

@@ -18,6 +18,7 @@ export default defineRule({
   details: ['PodSecurity {level}:<latest|v1>'],
   explains: { namespace: ['workload/rollout-stalled', 'workload/job-failed'] },
   perOwner: true,
+  secondHand: true,
   title: { en: 'Pod security[[ at level {level}]] refuses the pod', zh: 'Pod 被安全准入[[（{level} 级别）]]拒绝' },
   explanation: [
     {
@@ -49,8 +50,8 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Only for a trusted system component that needs the host, in a namespace of its own, lift the level there.',
-        zh: '只有确实需要访问主机的可信系统组件，且独占一个命名空间时，才放宽该命名空间的级别。',
+        en: 'Only for a trusted system component that needs the host, in a namespace of its own, lift the level there. Any pod there may then take over its node.',
+        zh: '只有确实需要访问主机的可信系统组件，且独占一个命名空间时，才放宽该命名空间的级别。此后该命名空间里的任何 Pod 都能控制所在节点。',
       },
       run: 'kubectl label namespace {namespace} pod-security.kubernetes.io/enforce=privileged --overwrite',
       when: '!legacy',

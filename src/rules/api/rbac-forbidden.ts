@@ -91,7 +91,7 @@ export default defineRule({
       where: 'cluster',
       why: { en: 'Bind that role in this namespace only.', zh: '只在这个命名空间内绑定该角色。' },
       run: 'kubectl create rolebinding {ROLE_NAME} -n {targetNamespace} --clusterrole={ROLE_NAME} --user={user}',
-      when: 'targetNamespace',
+      when: 'targetNamespace & !user=system:anonymous',
     },
     {
       where: 'cluster',
@@ -100,7 +100,7 @@ export default defineRule({
         zh: '集群级的请求需要 ClusterRoleBinding；切勿绑定给 system:anonymous。',
       },
       run: 'kubectl create clusterrolebinding {ROLE_NAME} --clusterrole={ROLE_NAME} --user={user}',
-      when: 'scope',
+      when: 'scope & !user=system:anonymous',
     },
   ],
   avoid: [

@@ -32,7 +32,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Slow down or mend that client, or give it a FlowSchema with a small share so that it cannot starve the others.',
+        en: 'Slow down or fix that client, or give it a FlowSchema with a small share so that it cannot starve the others.',
         zh: '修复该客户端或给它限速；也可以为它单独建一个低份额的 FlowSchema，避免挤占其他请求。',
       },
     },

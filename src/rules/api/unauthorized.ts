@@ -1,4 +1,6 @@
+import { FROM_KUBECTL } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
+import { TAKE_ADMIN_KUBECONFIG } from '../shell.js';
 
 export default defineRule({
   id: 'api/unauthorized',
@@ -34,6 +36,12 @@ export default defineRule({
     cluster: ['api/server-unreachable', 'api/leader-election-lost'],
   },
   causes: { cluster: ['tls/certificate-expired', 'tls/certificate-not-yet-valid'] },
+  cases: [
+    {
+      with: ['You must be logged in', 'Error from server (Unauthorized)', ...FROM_KUBECTL],
+      facts: { ofKubectl: 'yes' },
+    },
+  ],
   title: { en: "The API server does not accept the client's credentials", zh: 'API Server 不认可客户端的凭据' },
   explanation: [
     {
@@ -60,16 +68,17 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: "If the server's own kubeconfig works, copy it again; the old copy is kept. If it fails too, renew the cluster's certificates first.",
-        zh: '如果服务端自带的 kubeconfig 可用，重新复制一份（旧文件会保留）；如果它也不行，先续期集群证书。',
+        en: "If the server's own kubeconfig works, copy it again. If it fails too, renew the cluster's certificates first. The old file stays as a numbered backup, and other clusters' contexts are then only in that.",
+        zh: '如果服务端自带的 kubeconfig 可用，重新复制一份；如果它也不行，先续期集群证书。旧文件会保留为带编号的备份，其他集群的 context 此后只存在于该备份中。',
       },
-      run: 'sudo install --backup=numbered -m 600 -o "$(id -u)" {@adminKubeconfig} ~/.kube/config',
+      run: TAKE_ADMIN_KUBECONFIG,
+      when: 'ofKubectl',
     },
     {
       where: 'client',
       why: {
-        en: 'For a token from Rancher or a cloud, log in again and download a new kubeconfig. A pod with a stale token gets a new one when it is recreated.',
-        zh: '来自 Rancher 或云厂商的 token，请重新登录并下载 kubeconfig。Pod 里的 token 失效时，重建 Pod 即可拿到新的。',
+        en: 'For a token from Rancher or a cloud, log in again and download a new kubeconfig. A pod with a stale token gets a new one when it is recreated. A kubelet or another component needs a current kubeconfig of its own.',
+        zh: '来自 Rancher 或云厂商的 token，请重新登录并下载 kubeconfig。Pod 里的 token 失效时，重建 Pod 即可拿到新的。kubelet 或其他组件则需要换上它自己的最新 kubeconfig。',
       },
     },
   ],

@@ -2,6 +2,7 @@ import { isWebhookRemoved } from '../../evidence/checks/cured.js';
 import { blockingWebhooks } from '../../evidence/checks/extensions.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
+import { saveThen } from '../shell.js';
 
 const RANCHERS = ['rancher.cattle.io', 'rancher-webhook'] as const;
 
@@ -81,26 +82,26 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "If the product is in use, mend its pods, open the webhook's port from the control plane, or upgrade its chart in place so that the certificate and caBundle are written together.",
+        en: "If the product is in use, fix its pods, open the webhook's port from the control plane, or upgrade its chart in place so that the certificate and caBundle are written together.",
         zh: '如果该组件仍在使用：修复它的 Pod、放通控制平面到 webhook 端口的流量，或原地升级它的 Chart，让证书和 caBundle 一并重新生成。',
       },
     },
     {
       where: 'cluster',
       why: {
-        en: 'Only if the product was removed for good, save and delete its configuration.',
-        zh: '只有确认该组件已永久卸载时，才备份并删除它的配置。',
+        en: 'Only if the product was removed for good, save and delete its configuration. What it checked or added is then no longer checked or added.',
+        zh: '只有确认该组件已永久卸载时，才备份并删除它的配置。此后它原有的校验和注入都不再生效。',
       },
-      run: 'kubectl get {KIND} {NAME} -o yaml > webhook-backup.yaml && kubectl delete {KIND} {NAME}',
+      run: saveThen('delete', '{KIND} {NAME}', 'webhook'),
       when: '!configuration',
     },
     {
       where: 'cluster',
       why: {
-        en: 'Only if the product was removed for good, save and delete this configuration.',
-        zh: '只有确认该组件已永久卸载时，才备份并删除这份配置。',
+        en: 'Only if the product was removed for good, save and delete this configuration. What it checked or added is then no longer checked or added.',
+        zh: '只有确认该组件已永久卸载时，才备份并删除这份配置。此后它原有的校验和注入都不再生效。',
       },
-      run: 'kubectl get {configuration} -o yaml > webhook-backup-$(date +%s).yaml && kubectl delete {configuration}',
+      run: saveThen('delete', '{configuration}', 'webhook'),
       when: 'configuration',
     },
   ],

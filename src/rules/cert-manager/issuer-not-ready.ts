@@ -49,7 +49,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "Make the name and kind in issuerRef, or the Ingress's cert-manager.io/cluster-issuer annotation, match one of them, or mend what its status says. A ClusterIssuer's Secrets belong in cert-manager's own namespace. Offline, use a CA issuer.",
+        en: "Make the name and kind in issuerRef, or the Ingress's cert-manager.io/cluster-issuer annotation, match one of them, or fix what its status says. A ClusterIssuer's Secrets belong in cert-manager's own namespace. Offline, use a CA issuer.",
         zh: '让 issuerRef 的 name 和 kind（或 Ingress 的 cert-manager.io/cluster-issuer 注解）与实际的签发者一致，或按其状态提示修复。ClusterIssuer 引用的 Secret 要放在 cert-manager 自己的命名空间。离线环境请使用 CA 类型的签发者。',
       },
     },

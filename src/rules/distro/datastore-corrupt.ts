@@ -1,5 +1,6 @@
 import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile, newFolder } from '../shell.js';
 
 export default defineRule({
   id: 'distro/datastore-corrupt',
@@ -48,18 +49,26 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Stop the service and copy the whole server folder. If you have a backup, restore its db folder and token.',
-        zh: '停止服务并完整复制 server 目录。有备份的话，恢复其中的 db 目录和 token。',
+        en: 'Stop the service and copy the whole server folder. If you have a backup, restore its db folder and token. Changes since that backup are lost. Then start the service.',
+        zh: '停止服务并完整复制 server 目录。有备份的话，恢复其中的 db 目录和 token。该备份之后的变更会丢失。然后启动服务。',
       },
-      run: 'systemctl stop {@serverUnit} && cp -a /var/lib/rancher/{@distro}/server /var/lib/rancher/{@distro}/server.$(date +%s)',
+      run: inTurn(
+        'systemctl stop {@serverUnit}',
+        `cp -a /var/lib/rancher/{@distro}/server ${newFolder('/var/lib/rancher/{@distro}/server-backup')}`,
+      ),
     },
     {
       where: 'server',
       why: {
-        en: 'Without one, salvage what can be read; objects may be missing. Move state.db and its -wal and -shm files aside, put recovered.db in their place as state.db, and start.',
-        zh: '没有备份时，尽量抢救可读的内容，部分对象可能丢失。然后移走 state.db 及其 -wal、-shm 文件，把 recovered.db 改名为 state.db，再启动服务。',
+        en: 'Without one, and once that copy has worked, salvage what can be read into a new file; objects may be missing. Move state.db and its -wal and -shm files aside, put the new recovered.db file in their place as state.db, and start.',
+        zh: '没有备份时，在上一步复制成功之后，把可读的内容抢救到新文件里，部分对象可能丢失。然后移走 state.db 及其 -wal、-shm 文件，把新的 recovered.db 文件改名为 state.db，再启动服务。',
       },
-      run: 'cd /var/lib/rancher/{@distro}/server/db && sqlite3 state.db .recover | sqlite3 recovered.db',
+      run: inTurn(
+        'cd /var/lib/rancher/{@distro}/server/db',
+        `recovered=${newFile('recovered.db')}`,
+        'sqlite3 state.db .recover | sqlite3 "$recovered"',
+        'ls -l "$recovered"',
+      ),
     },
   ],
   avoid: [

@@ -35,7 +35,7 @@ export default defineRule({
         en: "Add a default route through the network's gateway. If there is no gateway, add this dummy one, and set node-ip to the real address. Put it in the host's network configuration too, or it is lost at reboot.",
         zh: '添加一条指向网关的默认路由。没有网关时，可按下面的命令加一条虚拟路由，并把 node-ip 设为真实地址。还要写入主机的网络配置，否则重启后会丢失。',
       },
-      run: 'ip link add dummy0 type dummy && ip link set dummy0 up\nip addr add 203.0.113.254/31 dev dummy0\nip route add default via 203.0.113.255 dev dummy0 metric 1000',
+      run: 'ip link add dummy0 type dummy && ip link set dummy0 up &&\nip addr add 203.0.113.254/31 dev dummy0 &&\nip route add default via 203.0.113.255 dev dummy0 metric 1000',
     },
   ],
   references: [

@@ -1,5 +1,6 @@
 import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFolder } from '../shell.js';
 
 export default defineRule({
   id: 'distro/node-password-rejected',
@@ -8,31 +9,32 @@ export default defineRule({
     'Node password rejected',
     'may not match server node-passwd entry',
     'unable to verify <hash|password> for node {node}: hash does not match',
-    'Node password validation failed for',
+    { match: 'Node password validation failed for', secondHand: true },
     'NodePasswordValidationFailed',
-    { match: 'hash does not match', with: ['node password', 'for node'] },
+    { match: 'hash does not match', with: ['node password', 'for node'], secondHand: true },
     '/serving-kubelet.crt: 403 Forbidden',
-    { match: 'unable to verify node identity', facts: { deleted: 'yes' } },
+    { match: 'unable to verify node identity', facts: { deleted: 'yes' }, secondHand: true },
     { match: '-kubelet.crt: 401 Unauthorized', beats: ['api/unauthorized'] },
     'unable to verify local node password',
   ],
-  details: ['validation failed for {node}'],
+  details: ['validation failed for {node}', 'node identity: <nodes|node> {node} not found'],
   subjects: ['Node'],
   explains: {
     cluster: [...DISTRO_DOWN, 'distro/server-unreachable'],
   },
   title: {
-    en: 'The server knows the name {node|of this node} under another password',
-    zh: '节点名[[ {node} ]]已被另一个节点密码占用',
+    en: 'The server refuses the password or identity of {node|a node}',
+    zh: 'server 不认可节点[[ {node} ]]的密码或身份',
   },
   explanation: [
     {
       en: "At its first join a node stores a random password in /etc/rancher/node/password, and the server ties it to the node's name. {node|This node} now shows a different one: it was reinstalled, or two machines share a host name.",
       zh: '节点首次加入时会在 /etc/rancher/node/password 生成随机密码，server 把它与节点名绑定。现在该节点[[ {node} ]]出示的密码不一样：要么它重装过，要么有两台机器主机名相同。',
+      when: '!deleted',
     },
     {
-      en: 'Here the agent showed the client certificate of an earlier join, and that Node has since been deleted. Stop the agent, move its client-kubelet.crt and client-kubelet.key out of the agent folder, and start it with a valid token.',
-      zh: '这里是 agent 出示了上一次加入集群时的客户端证书，而对应的 Node 已被删除。请停止 agent，把 agent 目录里的 client-kubelet.crt 和 client-kubelet.key 移走，再用有效的 token 启动。',
+      en: '{node|An agent} showed the client certificate of an earlier join, and that Node has since been deleted. The server that refused it is not at fault.',
+      zh: '节点[[ {node} ]]出示了上一次加入集群时的客户端证书，而对应的 Node 已被删除。拒绝它的 server 本身没有问题。',
       when: 'deleted',
     },
   ],
@@ -55,6 +57,7 @@ export default defineRule({
       },
       run: '{@restartKubelet}',
       only: ['rke2', 'k3s'],
+      when: '!deleted',
     },
     {
       where: 'cluster',
@@ -63,6 +66,20 @@ export default defineRule({
         zh: '如果是重装过的机器，确认没有别的机器在用这个名字后，删除保存的旧密码，节点下次重试时即可加入。',
       },
       run: 'kubectl -n kube-system delete secret {node}.node-password.{@distro}',
+      when: '!deleted',
+    },
+    {
+      where: 'node',
+      why: {
+        en: "Make sure that the agent's token is still valid. Then move the old certificate to a backup folder and restart; the agent joins with the token.",
+        zh: '先确认 agent 的 token 仍然有效，再把旧证书移到备份目录并重启服务，agent 会改用 token 加入。',
+      },
+      run: inTurn(
+        `mv /var/lib/rancher/{@distro}/agent/client-kubelet.crt /var/lib/rancher/{@distro}/agent/client-kubelet.key ${newFolder('/var/lib/rancher/{@distro}/old-identity')}`,
+        '{@restartKubelet}',
+      ),
+      only: ['rke2', 'k3s'],
+      when: 'deleted',
     },
   ],
   references: ['https://github.com/rancher/rke2-docs/blob/main/docs/advanced.md'],

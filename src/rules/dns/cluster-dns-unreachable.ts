@@ -75,7 +75,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: "Mend CoreDNS if it is not ready. Otherwise allow the overlay between all nodes (UDP 8472, or 4789 for Calico's VXLAN), and UDP and TCP 53 to kube-system in any egress policy.",
+        en: "Fix CoreDNS if it is not ready. Otherwise allow the overlay between all nodes (UDP 8472, or 4789 for Calico's VXLAN), and UDP and TCP 53 to kube-system in any egress policy.",
         zh: 'CoreDNS 未就绪就先修复它。否则请在所有节点之间放通 overlay 端口（UDP 8472，Calico VXLAN 是 4789），并在出站网络策略中允许访问 kube-system 的 UDP 和 TCP 53。',
       },
     },

@@ -1,6 +1,7 @@
 import { etcdAlarm } from '../../evidence/host/etcd.js';
 import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, resetEtcd } from '../shell.js';
 
 export default defineRule({
   id: 'etcd/data-corrupt',
@@ -50,7 +51,7 @@ export default defineRule({
   title: { en: "etcd's data is damaged[[ on {node}]]", zh: '[[节点 {node} 上 ]]etcd 的数据已损坏' },
   explanation: [
     {
-      en: "This member's log, snapshot or database fails its own checks, usually after a power cut, a full disk or a copied virtual machine. Restarting does not mend it. If other members are healthy nothing is lost; a lone member needs a snapshot.",
+      en: "This member's log, snapshot or database fails its own checks, usually after a power cut, a full disk or a copied virtual machine. Restarting does not fix it. If other members are healthy nothing is lost; a lone member needs a snapshot.",
       zh: '该成员的 WAL、快照或数据库文件没有通过自检，通常发生在断电、磁盘写满或复制虚拟机之后，重启无法修复。如果其他成员健康，数据不会丢失；单成员集群则需要从快照恢复。',
     },
   ],
@@ -81,17 +82,20 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Otherwise stop all servers, keep a copy, and restore the newest snapshot on one. Changes since that snapshot are lost.',
-        zh: '否则停止所有 server，保留一份副本，在其中一台上恢复最新的快照。快照之后的变更会丢失。',
+        en: 'Otherwise stop the service on all other servers. On one server only, keep a copy, restore the newest snapshot, given by its full path, and start. Changes since that snapshot are lost. If the copy fails, nothing is reset. On each other server, one at a time, move server/db away and start the service: never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
+        zh: '否则先停止其他所有 server 的服务。只在一台 server 上保留副本、恢复最新的快照（写完整路径）并启动。快照之后的变更会丢失。如果复制失败，不会执行重置。其余 server 逐台移走 server/db 后再启动服务，切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
       },
-      run: 'systemctl stop {@serverUnit} && cp -a /var/lib/rancher/{@distro}/server/db /var/lib/rancher/{@distro}/db.$(date +%s) && {@distro} server --cluster-reset --cluster-reset-restore-path={SNAPSHOT_FILE}',
+      run: inTurn(
+        'test -s {SNAPSHOT_FILE}',
+        resetEtcd(' --etcd-s3=false --cluster-reset-restore-path={SNAPSHOT_FILE}'),
+      ),
       only: ['rke2', 'k3s'],
     },
     {
       where: 'server',
       why: {
-        en: "Otherwise restore your newest snapshot into a new folder and point etcd's manifest at it. Changes since that snapshot are lost.",
-        zh: '否则把最新的快照恢复到新目录，再让 etcd 的静态 Pod 清单指向该目录。快照之后的变更会丢失。',
+        en: "Otherwise stop etcd on all control-plane nodes. On one only, restore your newest snapshot into a new folder and point the etcd-data hostPath of etcd's manifest at it; then join the others again. Changes since that snapshot are lost.",
+        zh: '否则先停止所有控制平面节点上的 etcd。只在一台上把最新的快照恢复到新目录，并让 etcd 清单中 etcd-data 的 hostPath 指向它，然后重新加入其他节点。快照之后的变更会丢失。',
       },
       run: 'etcdutl snapshot restore {SNAPSHOT_FILE} --data-dir /var/lib/etcd-restored --name {NODE_NAME} --initial-cluster {NODE_NAME}=https://{NODE_IP}:2380 --initial-advertise-peer-urls https://{NODE_IP}:2380',
       only: ['kubeadm'],

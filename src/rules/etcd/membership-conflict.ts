@@ -1,5 +1,6 @@
 import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, resetEtcd, snapshotBefore } from '../shell.js';
 
 export default defineRule({
   id: 'etcd/membership-conflict',
@@ -55,18 +56,18 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: "If only the IP changed, give the machine its old one back. Otherwise, while the other members are healthy: take a snapshot, remove the stale entry, move the failing member's data directory aside, and join it again.",
-        zh: '如果只是 IP 变了，改回原来的 IP 即可。否则，在其他成员健康的前提下：先做快照，删除过时的成员记录，移走故障成员的数据目录，再重新加入。',
+        en: "If only the IP changed, give the machine its old one back. Otherwise, while the other members are healthy: take a snapshot, remove the stale entry, move the failing member's data directory aside, and join it again. Run this on a healthy member.",
+        zh: '如果只是 IP 变了，改回原来的 IP 即可。否则，在其他成员健康的前提下：先做快照，删除过时的成员记录，移走故障成员的数据目录，再重新加入。下面的命令要在健康的成员上执行。',
       },
-      run: '{@etcdctl} snapshot save /var/tmp/etcd-before-remove.db && {@etcdctl} member remove {STALE_MEMBER_ID}',
+      run: inTurn(snapshotBefore('remove'), '{@etcdctl} member remove {STALE_MEMBER_ID}'),
     },
     {
       where: 'server',
       why: {
-        en: 'If this is the only server and its IP must change: copy the data, reset the membership, and start the service again.',
-        zh: '如果这是唯一的 server 且必须换 IP：备份数据，重置成员列表，再启动服务。',
+        en: 'If this is the only server and its IP must change: copy the data, reset the membership, and start the service again. Any other member would be lost from the cluster.',
+        zh: '如果这是唯一的 server 且必须换 IP：备份数据，重置成员列表，再启动服务。如果还有其他成员，它们都会从集群中丢失。',
       },
-      run: 'systemctl stop {@serverUnit} && cp -a /var/lib/rancher/{@distro}/server/db /var/lib/rancher/{@distro}/db.$(date +%s) && {@distro} server --cluster-reset',
+      run: resetEtcd(),
       only: ['rke2', 'k3s'],
     },
   ],

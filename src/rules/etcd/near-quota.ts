@@ -1,5 +1,6 @@
 import { etcdNearQuota } from '../../evidence/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, snapshotBefore } from '../shell.js';
 
 export default defineRule({
   id: 'etcd/near-quota',
@@ -32,7 +33,7 @@ export default defineRule({
         en: 'Take a snapshot, then defragment one member at a time; it does not answer meanwhile.',
         zh: '先做快照，再逐个成员整理碎片；整理期间该成员不响应请求。',
       },
-      run: '{@etcdctl} snapshot save /var/tmp/etcd-before-defrag.db && {@etcdctl} defrag --command-timeout=5m',
+      run: inTurn(snapshotBefore('defrag'), '{@etcdctl} defrag --command-timeout=5m'),
     },
   ],
   references: ['https://github.com/etcd-io/etcd/blob/main/server/storage/quota.go'],

@@ -1,6 +1,7 @@
 import { etcdStatusOf, leaderlessEtcd } from '../../evidence/host/etcd.js';
 import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { resetEtcd } from '../shell.js';
 
 export default defineRule({
   id: 'etcd/no-quorum',
@@ -49,24 +50,24 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Start the missing members, together, and open TCP 2379 and 2380 between them. A leader is then elected within seconds.',
-        zh: '把缺失的成员都启动起来，并放通成员之间的 TCP 2379 和 2380，几秒内就会选出 leader。',
+        en: 'Start all the missing members at the same time, without waiting for the first to be ready, and open TCP 2379 and 2380 between them. A leader is then elected within seconds.',
+        zh: '同时启动所有缺失的成员，不要等第一台就绪，并放通成员之间的 TCP 2379 和 2380，几秒内就会选出 leader。',
       },
     },
     {
       where: 'server',
       why: {
-        en: 'Only if most members are lost for good: stop all servers, and on the best survivor remove server from config.yaml, copy the data and reset the membership to itself. Start it; the others rejoin after their server/db folder is moved away.',
-        zh: '仅当多数成员已永久丢失时：停止所有 server，在数据最完整的那台上去掉 config.yaml 中的 server 参数、备份数据，并把成员列表重置为只有它自己。启动它之后，其他 server 移走各自的 server/db 目录再重新加入。',
+        en: 'Only if most members are lost for good: stop the service on all other servers. On the survivor with the newest data, and on no other, copy the data, reset the membership to itself, and start. Changes that it had not received are lost. If the copy fails, nothing is reset. On each other server, one at a time, move server/db away and start the service: never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
+        zh: '仅当多数成员已永久丢失时：先停止其他所有 server 的服务。只在数据最新的那一台上复制数据、把成员列表重置为它自己并启动。它尚未收到的变更会丢失。如果复制失败，不会执行重置。其余 server 逐台移走 server/db 后再启动服务，切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
       },
-      run: 'systemctl stop {@serverUnit} && cp -a /var/lib/rancher/{@distro}/server/db /var/lib/rancher/{@distro}/db.$(date +%s) && {@distro} server --cluster-reset',
+      run: resetEtcd(),
       only: ['rke2', 'k3s'],
     },
     {
       where: 'server',
       why: {
-        en: 'Only if most members are lost for good: copy /var/lib/etcd, then restore a snapshot as a new one-member cluster, and join the other control-plane nodes again.',
-        zh: '仅当多数成员已永久丢失时：先备份 /var/lib/etcd，再把快照恢复成单成员的新集群，然后重新加入其他控制平面节点。',
+        en: 'Only if most members are lost for good: stop etcd on the others and copy /var/lib/etcd. On one node only, restore a snapshot as a new one-member cluster, then join the other control-plane nodes again. Changes since that snapshot are lost.',
+        zh: '仅当多数成员已永久丢失时：停止其余成员的 etcd 并备份 /var/lib/etcd。只在一个节点上把快照恢复成单成员的新集群，然后重新加入其他控制平面节点。快照之后的变更会丢失。',
       },
       only: ['kubeadm'],
     },

@@ -53,8 +53,8 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Start the peer, or open TCP 2379 and 2380 between the members. Only if its machine is gone for good, remove it, before you add a replacement.',
-        zh: '启动对端，或放通成员之间的 TCP 2379 和 2380。仅当那台机器已永久下线时才移除该成员，而且要先移除、再添加新成员。',
+        en: 'Start the peer, or open TCP 2379 and 2380 between the members. Only if its machine is gone for good, remove it, before you add a replacement. A removed member cannot come back with its old data.',
+        zh: '启动对端，或放通成员之间的 TCP 2379 和 2380。仅当那台机器已永久下线时才移除该成员，而且要先移除、再添加新成员。被移除的成员无法再带着旧数据回来。',
       },
       run: {
         kubeadm: '{@etcdctl} member remove {MEMBER_ID}',

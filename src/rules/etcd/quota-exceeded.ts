@@ -1,6 +1,7 @@
 import { etcdAlarm, etcdStatusOf } from '../../evidence/host/etcd.js';
 import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, snapshotBefore } from '../shell.js';
 
 export default defineRule({
   id: 'etcd/quota-exceeded',
@@ -47,8 +48,14 @@ export default defineRule({
   fix: [
     {
       where: 'server',
-      why: { en: 'Take a snapshot, then discard old revisions.', zh: '先做快照，再压缩掉历史版本。' },
-      run: '{@etcdctl} snapshot save /var/tmp/etcd-before-compact.db\n{@etcdctl} compact "$({@etcdctl} endpoint status -w json | grep -oE \'"revision":[0-9]+\' | head -n 1 | cut -d: -f2)"',
+      why: {
+        en: 'Take a snapshot, then discard old revisions. The history is lost, and current data stays.',
+        zh: '先做快照，再压缩掉历史版本。历史记录会丢失，当前数据不受影响。',
+      },
+      run: inTurn(
+        snapshotBefore('compact'),
+        '{@etcdctl} compact "$({@etcdctl} endpoint status -w json | grep -oE \'"revision":[0-9]+\' | head -n 1 | cut -d: -f2)"',
+      ),
     },
     {
       where: 'server',

@@ -1,5 +1,6 @@
 import { releasesThatAre } from '../../evidence/checks/add-ons.js';
 import { defineRule, type Examples } from '../rule.js';
+import { saveThen } from '../shell.js';
 
 export default defineRule({
   id: 'helm/no-deployed-release',
@@ -8,6 +9,7 @@ export default defineRule({
   details: ['"{release}" has no deployed'],
   inspect: (state) => releasesThatAre('uninstalling', state),
   identity: ['release', 'namespace'],
+  secondHand: true,
   title: {
     en: 'A Helm release[[ ({release})]] has no successful revision to upgrade',
     zh: 'Helm release[[ {release}]] 没有可供升级的成功版本',
@@ -32,7 +34,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Mend that first failure. Then, only if the release never held data that you need, uninstall it, which deletes its resources and claims, and install again.',
+        en: 'Fix that first failure. Then, only if the release never held data that you need, uninstall it, which deletes its resources and claims, and install again.',
         zh: '先解决首次安装失败的原因。然后，仅当该 release 没有需要保留的数据时，卸载它（会删除其资源和 PVC）再重新安装。',
       },
       run: 'helm uninstall {release} -n {namespace}',
@@ -40,10 +42,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "If it is in use, back up and remove only Helm's records; helm upgrade --install then takes the resources over again.",
-        zh: '如果它正在使用中，只备份并删除 Helm 的记录，之后 helm upgrade --install 会重新接管这些资源。',
+        en: "If it is in use, back up and remove only Helm's records; helm upgrade --install then takes the resources over again. Helm can then no longer roll back to an earlier revision.",
+        zh: '如果它正在使用中，只备份并删除 Helm 的记录，之后 helm upgrade --install 会重新接管这些资源。此后 Helm 无法再回滚到以前的版本。',
       },
-      run: '(umask 077; kubectl -n {namespace} get secret -l owner=helm,name={release} -o yaml > release-records.yaml) && kubectl -n {namespace} delete secret -l owner=helm,name={release}',
+      run: saveThen('delete', 'secret -n {namespace} -l owner=helm,name={release}', 'release-records'),
     },
   ],
   references: ['https://github.com/helm/helm/blob/main/pkg/storage/driver/driver.go'],

@@ -1,5 +1,6 @@
 import { releasesThatAre } from '../../evidence/checks/add-ons.js';
 import { defineRule, type Examples } from '../rule.js';
+import { saveThen } from '../shell.js';
 
 export default defineRule({
   id: 'helm/operation-in-progress',
@@ -15,6 +16,7 @@ export default defineRule({
   details: ['release {release} failed', 'for release {namespace}/{release} with', 'pending-{operation}'],
   inspect: (state) => releasesThatAre('pending', state),
   identity: ['release', 'namespace'],
+  secondHand: true,
   title: {
     en: 'A Helm release[[ ({release})]] is stuck in a pending state',
     zh: 'Helm release[[ {release}]] 卡在 pending 状态',
@@ -39,8 +41,8 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'If nothing is, roll back to the last deployed revision, then upgrade again.',
-        zh: '确认没有之后，回滚到最后一个 deployed 的版本，再重新升级。',
+        en: "If nothing is, roll back to the last deployed revision, then upgrade again. A rollback undoes the later revisions' changes, but not what they did to data.",
+        zh: '确认没有之后，回滚到最后一个 deployed 的版本，再重新升级。回滚会撤销之后各版本的更改，但不会还原它们对数据的改动。',
       },
       run: 'helm rollback {release} {GOOD_REVISION} -n {namespace}',
     },
@@ -50,7 +52,11 @@ export default defineRule({
         en: "If the first install is the pending one, there is nothing to roll back to. Save and remove Helm's record of it, which leaves the workloads running, and install again.",
         zh: '如果卡住的是首次安装，就没有可回滚的版本。备份并删除 Helm 的这条记录（不影响已创建的工作负载），再重新安装。',
       },
-      run: '(umask 077; kubectl -n {namespace} get secret sh.helm.release.v1.{release}.v1 -o yaml > release-v1.yaml) && kubectl -n {namespace} delete secret sh.helm.release.v1.{release}.v1',
+      run: saveThen(
+        'delete',
+        'secret -n {namespace} -l owner=helm,name={release},status=pending-install',
+        'release-record',
+      ),
     },
   ],
   avoid: [

@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn } from '../shell.js';
 
 export default defineRule({
   id: 'helm/ownership-conflict',
@@ -21,6 +22,7 @@ export default defineRule({
     'release-name" must equal {_}: current value is "{owner}"',
     'release-namespace"<:|> must <equal|be set to> "{releaseNamespace}"',
   ],
+  secondHand: true,
   title: {
     en: 'Helm does not own something that already exists[[: {kind} {name}]]',
     zh: '要创建的对象已存在，且不属于这个 Helm release[[：{kind} {name}]]',
@@ -57,7 +59,10 @@ export default defineRule({
         en: 'If another release owns it, upgrade that one, or turn this part of the chart off. If nothing else manages it, let this release adopt it; Helm will then overwrite it, and delete it on uninstall.',
         zh: '如果它属于另一个 release，请升级那个 release，或在 chart 中关闭这部分。如果没有别的东西在管理它，可以交给当前 release 接管；此后 Helm 会覆盖它，卸载时也会删除它。',
       },
-      run: 'kubectl label {kind} {name}[[ -n {namespace}]] app.kubernetes.io/managed-by=Helm --overwrite\nkubectl annotate {kind} {name}[[ -n {namespace}]] meta.helm.sh/release-name={release} meta.helm.sh/release-namespace={releaseNamespace}',
+      run: inTurn(
+        'kubectl annotate {kind} {name}[[ -n {namespace}]] meta.helm.sh/release-name={release} meta.helm.sh/release-namespace={releaseNamespace}',
+        'kubectl label {kind} {name}[[ -n {namespace}]] app.kubernetes.io/managed-by=Helm --overwrite',
+      ),
       when: '!taken',
     },
     {

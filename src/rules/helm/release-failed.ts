@@ -7,6 +7,7 @@ export default defineRule({
   messages: [{ match: 'STATUS: failed', near: ['NAME: {release} LAST DEPLOYED:'], weak: true }],
   inspect: (state) => releasesThatAre('failed', state),
   identity: ['release', 'namespace'],
+  secondHand: true,
   title: {
     en: 'The last change to a Helm release[[ ({release})]] failed',
     zh: 'Helm release[[（{release}）]]最近一次变更失败了',
@@ -28,8 +29,8 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Mend that and upgrade again, or go back to the revision that was deployed.',
-        zh: '解决之后重新升级，或者回滚到之前部署成功的版本。',
+        en: "Fix that and upgrade again, or go back to the revision that was deployed. A rollback undoes the later revisions' changes, but not what they did to data.",
+        zh: '解决之后重新升级，或者回滚到之前部署成功的版本。回滚会撤销之后各版本的更改，但不会还原它们对数据的改动。',
       },
       run: 'helm rollback {release} {GOOD_REVISION} -n {namespace}',
     },

@@ -99,7 +99,7 @@ export default defineRule({
         en: "Restore DNS or the route, or give containerd a mirror that the node reaches, in /etc/containerd/certs.d/REGISTRY/hosts.toml with config_path set, or a proxy in its systemd unit. For kubeadm's own images use --image-repository.",
         zh: '修复 DNS 或路由；或者为 containerd 配置可访问的镜像源（/etc/containerd/certs.d/仓库地址/hosts.toml，并设置 config_path），或在其 systemd 单元中配置代理。kubeadm 自身的镜像可用 --image-repository 指定仓库。',
       },
-      run: 'systemctl daemon-reload\n{@restartRuntime}',
+      run: 'systemctl daemon-reload &&\n{@restartRuntime}',
       only: ['kubeadm'],
     },
     {

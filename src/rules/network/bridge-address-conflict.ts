@@ -33,10 +33,10 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Drain the node first: pods still on the bridge lose their network and must be recreated. Then delete the bridge, which is cni0 unless the error names another; the next pod creates it anew.',
-        zh: '先排空节点：仍连在网桥上的 Pod 会断网，必须重建。然后删除网桥（一般是 cni0，以报错为准），下一个 Pod 启动时会自动重新创建。',
+        en: 'Drain the node first: pods still on the bridge lose their network and must be recreated. Then delete the bridge that the error names; the next pod creates it anew.',
+        zh: '先排空节点：仍连在网桥上的 Pod 会断网，必须重建。然后删除报错中提到的网桥，下一个 Pod 启动时会自动重新创建。',
       },
-      run: 'ip link delete cni0',
+      run: 'ip link delete {bridge}',
     },
   ],
   avoid: [

@@ -37,7 +37,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Mend that pod. If there is none because you changed add-ons, move 10-calico.conflist out of /etc/cni/net.d.',
+        en: 'Fix that pod. If there is none because you changed add-ons, move 10-calico.conflist out of /etc/cni/net.d.',
         zh: '修复该 Pod。如果是因为换了网络插件而没有这个 Pod，把 10-calico.conflist 移出 /etc/cni/net.d。',
       },
     },

@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile, unbroken } from '../shell.js';
 
 export default defineRule({
   id: 'network/calico-pool-exhausted',
@@ -41,10 +42,12 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'If addresses have leaked, release them from a fresh report. No pod can start while the datastore is locked, so be sure to unlock it.',
-        zh: '如果有泄漏，根据新生成的报告释放。数据存储锁定期间 Pod 无法启动，务必记得解锁。',
+        en: 'If addresses have leaked, release them from a fresh report. No pod can start while the datastore is locked; it is unlocked again even if a command fails.',
+        zh: '如果有泄漏，根据新生成的报告释放。数据存储锁定期间 Pod 无法启动；即使中途有命令失败，也会重新解锁。',
       },
-      run: 'calicoctl datastore migrate lock\ncalicoctl ipam check -o report.json && calicoctl ipam release --from-report report.json\ncalicoctl datastore migrate unlock',
+      run: unbroken(
+        `${inTurn(`report=${newFile('ipam-report.json')}`, 'calicoctl datastore migrate lock', 'calicoctl ipam check -o "$report"', 'calicoctl ipam release --from-report "$report"')};\ncalicoctl datastore migrate unlock`,
+      ),
       when: '!pools',
     },
     {

@@ -63,7 +63,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: "Mend what the agent's log names; waiting pods then start by themselves. If you no longer use {agent|this add-on}, move its file out of the CNI directory.",
+        en: "Fix what the agent's log names; waiting pods then start by themselves. If you no longer use {agent|this add-on}, move its file out of the CNI directory.",
         zh: '按代理日志的提示修复，等待中的 Pod 随后会自行启动。如果已经不用[[ {agent} ]]这个插件，把它的配置移出 CNI 目录。',
       },
     },

@@ -57,7 +57,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Mend what that log names. If flannel is no longer your add-on, move 10-flannel.conflist out of /etc/cni/net.d instead.',
+        en: 'Fix what that log names. If flannel is no longer your add-on, move 10-flannel.conflist out of /etc/cni/net.d instead.',
         zh: '按日志提示修复。如果已经不用 flannel，则把 10-flannel.conflist 移出 /etc/cni/net.d。',
       },
     },

@@ -53,6 +53,7 @@ export default defineRule({
   },
   causes: { node: ['node/kubelet-not-running', 'node/not-ready'] },
   inspect: silentKubelets,
+  secondHand: true,
   title: { en: "The kubelet's port[[ on {address}]] cannot be reached", zh: '连不上[[ {address} 上]] kubelet 的端口' },
   explanation: [
     {

@@ -42,7 +42,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Mend what the events name, or install a provider. MetalLB needs an IPAddressPool of free addresses and an advertisement for it. Meanwhile the Service answers on its node port.',
+        en: 'Fix what the events name, or install a provider. MetalLB needs an IPAddressPool of free addresses and an advertisement for it. Meanwhile the Service answers on its node port.',
         zh: '按事件提示修复，或安装一个负载均衡实现。MetalLB 需要一个由空闲地址组成的 IPAddressPool 及对应的 Advertisement。在此之前可以先通过 NodePort 访问。',
       },
     },

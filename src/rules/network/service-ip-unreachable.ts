@@ -71,7 +71,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: "Mend kube-proxy if it is failing. Let the firewall pass port 6443 and the pod and service ranges. If the real address is on the wrong interface, correct the API server's advertise address.",
+        en: "Fix kube-proxy if it is failing. Let the firewall pass port 6443 and the pod and service ranges. If the real address is on the wrong interface, correct the API server's advertise address.",
         zh: 'kube-proxy 有问题就先修复它。在防火墙上放通 6443 端口以及 Pod、Service 网段。如果真实地址选错了网卡，请修正 API Server 的 advertise 地址。',
       },
     },

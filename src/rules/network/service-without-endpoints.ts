@@ -90,7 +90,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "If matching pods are not ready, mend them. If none matches, correct the Service's selector: it must fit the labels of the pod template, not those of the Deployment.",
+        en: "If matching pods are not ready, fix them. If none matches, correct the Service's selector: it must fit the labels of the pod template, not those of the Deployment.",
         zh: '如果匹配的 Pod 未就绪，先修复 Pod。如果没有 Pod 匹配，改正 Service 的 selector：它对应的是 Pod 模板的标签，而不是 Deployment 自身的标签。',
       },
     },

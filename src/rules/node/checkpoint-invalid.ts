@@ -1,4 +1,15 @@
-import { defineRule, type Examples } from '../rule.js';
+import { defineRule, type Examples, type Step } from '../rule.js';
+import { inTurn, newFolder } from '../shell.js';
+
+const setAside = (file: string, when: string): Step => ({
+  where: 'node',
+  why: {
+    en: 'Drain the node first if pods there have pinned CPUs or memory. Then move the file that the message names, cpu_manager_state or memory_manager_state, to a backup folder and restart; the kubelet writes a new one.',
+    zh: '如果节点上有绑定 CPU 或内存的 Pod，先排空节点。然后把报错提到的文件（cpu_manager_state 或 memory_manager_state）移到备份目录并重启 kubelet，它会重新生成。',
+  },
+  run: inTurn(`mv /var/lib/kubelet/${file} ${newFolder('/var/lib/kubelet-backup')}`, '{@restartKubelet}'),
+  when,
+});
 
 export default defineRule({
   id: 'node/checkpoint-invalid',
@@ -33,14 +44,9 @@ export default defineRule({
     },
   ],
   fix: [
-    {
-      where: 'node',
-      why: {
-        en: 'Drain the node first if pods there have pinned CPUs. Then set aside the file that the message names (this one, or memory_manager_state) and restart; the kubelet writes a new one.',
-        zh: '如果节点上有绑核的 Pod，先排空节点。然后把报错提到的文件（下面这个，或 memory_manager_state）移走并重启，kubelet 会重新生成。',
-      },
-      run: 'mv /var/lib/kubelet/cpu_manager_state /var/lib/kubelet/cpu_manager_state.bak && {@restartKubelet}',
-    },
+    setAside('cpu_manager_state', 'manager=CPU|cpu'),
+    setAside('memory_manager_state', 'manager=memory|Memory'),
+    setAside('{STATE_FILE}', '!manager=CPU|cpu|memory|Memory'),
   ],
   references: [
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/cm/cpumanager/state/state_checkpoint.go',

@@ -94,8 +94,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Grow the disk, or remove what you know to be dispensable, such as old journals once you have read them. The pressure lifts about five minutes later. Offline, then import any lost images again.',
-        zh: '扩容磁盘，或删除确定没用的内容，比如已经看过的旧 journal 日志。大约 5 分钟后压力状态会解除。离线环境还需要重新导入被清理掉的镜像。',
+        en: 'Grow the disk, or remove what you know to be dispensable, such as old journals once you have read them. The pressure lifts about five minutes later. Offline, then import any lost images again. This command deletes older logs for good.',
+        zh: '扩容磁盘，或删除确定没用的内容，比如已经看过的旧 journal 日志。大约 5 分钟后压力状态会解除。离线环境还需要重新导入被清理掉的镜像。下面的命令会永久删除较早的日志。',
       },
       run: 'journalctl --vacuum-size=500M',
     },

@@ -69,7 +69,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Drain the node and copy off what matters. Mend or replace the disk, then check the file system while it is unmounted, from a rescue system if it is the root.',
+        en: 'Drain the node and copy off what matters. Fix or replace the disk, then check the file system while it is unmounted, from a rescue system if it is the root.',
         zh: '排空节点并先拷出重要数据。修复或更换磁盘后，在卸载状态下检查文件系统；根分区需要进救援系统操作。',
       },
     },

@@ -84,7 +84,7 @@ export default defineRule({
         en: 'Set both, now and at boot. Load any other module that the message names in the same way.',
         zh: '立即设置并持久化。报错里提到的其他模块也照此加载。',
       },
-      run: "modprobe br_netfilter && echo br_netfilter >> /etc/modules-load.d/kubernetes.conf\nprintf '%s\\n' net.ipv4.ip_forward=1 net.bridge.bridge-nf-call-iptables=1 >> /etc/sysctl.d/90-kubernetes.conf && sysctl -p /etc/sysctl.d/90-kubernetes.conf",
+      run: "modprobe br_netfilter && echo br_netfilter >> /etc/modules-load.d/kubernetes.conf &&\nprintf '%s\\n' net.ipv4.ip_forward=1 net.bridge.bridge-nf-call-iptables=1 >> /etc/sysctl.d/90-kubernetes.conf && sysctl -p /etc/sysctl.d/90-kubernetes.conf",
       when: '!expected',
     },
     {

@@ -56,7 +56,7 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'For a worker that never joined, or whose credentials are gone, print a join command and run it there. If an earlier init or join failed, mend its error first.',
+        en: 'For a worker that never joined, or whose credentials are gone, print a join command and run it there. If an earlier init or join failed, fix its error first.',
         zh: '对于从未加入或凭据已丢失的工作节点，生成 join 命令并到该节点执行。如果之前的 init 或 join 失败过，先解决那个错误。',
       },
       run: 'kubeadm token create --print-join-command',

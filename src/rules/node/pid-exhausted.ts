@@ -52,7 +52,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Mend or restart the program that leaks; zombies need an init process in their container. Then set podPidsLimit so that one pod cannot take all, and raise kernel.pid_max if it is still 32768.',
+        en: 'Fix or restart the program that leaks; zombies need an init process in their container. Then set podPidsLimit so that one pod cannot take all, and raise kernel.pid_max if it is still 32768.',
         zh: '修复或重启泄漏的程序；僵尸进程需要在容器里加 init 进程来回收。然后设置 podPidsLimit，防止单个 Pod 占光；如果 kernel.pid_max 还是 32768，也可以调大。',
       },
     },

@@ -1,6 +1,7 @@
 import { refusedSwap } from '../../evidence/host/resources.js';
 import { isKubeletServing } from '../../evidence/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile } from '../shell.js';
 
 export default defineRule({
   id: 'node/swap-enabled',
@@ -50,7 +51,12 @@ export default defineRule({
         en: "Turn it off now and at boot, keeping a copy of fstab. For /dev/zram0, disable the zram service too. To keep swap on purpose, set failSwapOn: false in the kubelet's configuration instead.",
         zh: '立即关闭并取消开机挂载（会备份 fstab）。如果是 /dev/zram0，还要停用 zram 服务。确实想保留 swap 的话，改为在 kubelet 配置里设置 failSwapOn: false。',
       },
-      run: "swapoff -a && sed -i.bak -E '/^[^#].*\\sswap\\s/s/^/#/' /etc/fstab\n{@restartKubelet}",
+      run: inTurn(
+        `cp -p /etc/fstab ${newFile('/etc/fstab')}`,
+        'swapoff -a',
+        "sed -i -E '/^[^#].*\\sswap\\s/s/^/#/' /etc/fstab",
+        '{@restartKubelet}',
+      ),
     },
   ],
   references: [

@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFolder } from '../shell.js';
 
 export default defineRule({
   id: 'provisioning/node-not-clean',
@@ -55,7 +56,10 @@ export default defineRule({
         en: "Only if the earlier cluster is not needed, or the node has been drained and removed from it. The reset erases this node's etcd data and certificates, so keep a copy. Then init or join again.",
         zh: '仅当以前的集群不再需要，或该节点已排空并移出集群时才执行。reset 会清除本节点的 etcd 数据和证书，所以先留一份副本，之后再重新 init 或 join。',
       },
-      run: '(umask 077; tar -czf /root/before-reset-$(date +%s).tgz --ignore-failed-read /etc/kubernetes /var/lib/etcd) && kubeadm reset',
+      run: inTurn(
+        `cp -a $(ls -d /etc/kubernetes /var/lib/etcd 2>/dev/null) ${newFolder('/root/before-reset')}`,
+        'kubeadm reset',
+      ),
       only: ['kubeadm'],
     },
     {

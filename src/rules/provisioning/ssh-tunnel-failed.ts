@@ -20,6 +20,7 @@ export default defineRule({
   details: ['for host [{host}]', 'address [{host}:{_:int}]'],
   subjects: [{ kind: 'Node', name: 'host' }],
   explains: { cluster: ['provisioning/rke-healthcheck-failed'] },
+  secondHand: true,
   title: {
     en: 'RKE cannot reach Docker on {host|a node} over SSH',
     zh: 'RKE 无法通过 SSH 访问节点[[ {host} ]]上的 Docker',
@@ -44,8 +45,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Authorise the key, and add the user to the docker group, which amounts to root. In sshd_config, allow AllowTcpForwarding and AllowStreamLocalForwarding, and reload sshd. For a key with a passphrase, run rke with --ssh-agent-auth.',
-        zh: '授权该密钥，并把用户加入 docker 组（相当于 root 权限）。在 sshd_config 中开启 AllowTcpForwarding 和 AllowStreamLocalForwarding 后重载 sshd。密钥带口令时，给 rke 加上 --ssh-agent-auth。',
+        en: 'On the host that the error names[[, {host}]], authorise the key, and add the user to the docker group, which amounts to root. In sshd_config, allow AllowTcpForwarding and AllowStreamLocalForwarding, and reload sshd. For a key with a passphrase, run rke with --ssh-agent-auth.',
+        zh: '在报错提到的主机[[ {host} ]]上授权该密钥，并把用户加入 docker 组（相当于 root 权限）。在 sshd_config 中开启 AllowTcpForwarding 和 AllowStreamLocalForwarding 后重载 sshd。密钥带口令时，给 rke 加上 --ssh-agent-auth。',
       },
       run: 'usermod -aG docker {SSH_USER}',
     },

@@ -31,7 +31,7 @@ export default defineRule({
         en: 'Install cert-manager with its CRDs (installCRDs=true before 1.15), then Rancher again. Offline, mirror its images first: they are not in rancher-images.txt.',
         zh: '连同 CRD 一起安装 cert-manager（1.15 之前用 installCRDs=true），然后重新安装 Rancher。离线环境要先同步它的镜像，rancher-images.txt 里不包含它们。',
       },
-      run: 'helm upgrade --install cert-manager {CERT_MANAGER_CHART} -n cert-manager --create-namespace --set crds.enabled=true --wait',
+      run: 'helm upgrade --install cert-manager {CERT_MANAGER_CHART} -n cert-manager --create-namespace --reuse-values --set crds.enabled=true --wait',
     },
     {
       where: 'cluster',

@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, unbroken } from '../shell.js';
 
 export default defineRule({
   id: 'rancher/docker-not-privileged',
@@ -29,7 +30,12 @@ export default defineRule({
         en: "Start a new container with the same image, ports and options, and the old one's volumes. In Compose, set privileged: true.",
         zh: '用相同的镜像、端口和参数新建容器，并沿用旧容器的数据卷。使用 Compose 时设置 privileged: true。',
       },
-      run: 'docker stop {rancherContainer}\ndocker run -d --privileged --restart=unless-stopped --volumes-from {rancherContainer} -p 80:80 -p 443:443 {RANCHER_IMAGE}',
+      run: unbroken(
+        inTurn(
+          'docker stop {rancherContainer}',
+          'docker run -d --privileged --restart=unless-stopped --volumes-from {rancherContainer} -p 80:80 -p 443:443 {RANCHER_IMAGE}',
+        ),
+      ),
     },
   ],
   references: ['https://github.com/rancher/rancher/blob/main/package/entrypoint.sh'],

@@ -38,8 +38,8 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Choose a Rancher release that supports this version. For a new, empty cluster, reinstalling it with a supported INSTALL_K3S_VERSION or INSTALL_RKE2_VERSION also works.',
-        zh: '换用支持该版本的 Rancher。如果集群是新建的、还没有数据，也可以用 INSTALL_K3S_VERSION 或 INSTALL_RKE2_VERSION 指定受支持的版本重装。',
+        en: 'Choose a Rancher release that supports this version. For a new, empty cluster, reinstalling it with a supported INSTALL_K3S_VERSION or INSTALL_RKE2_VERSION also works. Everything in it is then lost.',
+        zh: '换用支持该版本的 Rancher。如果集群是新建的、还没有数据，也可以用 INSTALL_K3S_VERSION 或 INSTALL_RKE2_VERSION 指定受支持的版本重装。重装后其中的全部内容都会丢失。',
       },
     },
   ],

@@ -1,6 +1,7 @@
 import { isWebhookRemoved } from '../../evidence/checks/cured.js';
 import { blockingWebhooks } from '../../evidence/checks/extensions.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile, REMOVE_RANCHER_WEBHOOKS, unbroken } from '../shell.js';
 
 export default defineRule({
   id: 'rancher/webhook-unavailable',
@@ -55,19 +56,26 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Only if the service is gone: save and remove the leftover configurations. A new rancher-webhook creates them again.',
-        zh: '仅当服务已不存在时：备份并删除残留的 webhook 配置。rancher-webhook 重新部署后会自动重建。',
+        en: "Only if the service is gone: save and remove the leftover configurations. A new rancher-webhook creates them again. Until then, Rancher's admission checks are off.",
+        zh: '仅当服务已不存在时：备份并删除残留的 webhook 配置。rancher-webhook 重新部署后会自动重建。在此之前，Rancher 的准入校验不生效。',
       },
-      run: 'kubectl get validatingwebhookconfiguration,mutatingwebhookconfiguration rancher.cattle.io --ignore-not-found -o yaml > rancher-webhooks-$(date +%s).yaml && kubectl delete validatingwebhookconfiguration,mutatingwebhookconfiguration rancher.cattle.io --ignore-not-found',
+      run: REMOVE_RANCHER_WEBHOOKS,
       when: '!serviceIs=down',
     },
     {
       where: 'cluster',
       why: {
-        en: 'Only if the error says that the certificate expired: remove it and the mutating configuration, and restart the webhook, which makes both anew.',
-        zh: '仅当报错是证书过期时：删除该证书和 mutating 配置，再重启 webhook，两者都会重新生成。',
+        en: 'Only if the error says that the certificate expired: save and remove it and the mutating configuration, and restart the webhook, which makes both anew.',
+        zh: '仅当报错是证书过期时：备份并删除该证书和 mutating 配置，再重启 webhook，两者都会重新生成。',
       },
-      run: 'kubectl -n cattle-system delete secret cattle-webhook-tls\nkubectl delete mutatingwebhookconfiguration rancher.cattle.io\nkubectl -n cattle-system rollout restart deployment rancher-webhook',
+      run: unbroken(
+        inTurn(
+          `kubectl -n cattle-system get secret/cattle-webhook-tls mutatingwebhookconfiguration/rancher.cattle.io --ignore-not-found -o yaml > ${newFile('rancher-webhook.yaml')}`,
+          'kubectl -n cattle-system delete secret cattle-webhook-tls --ignore-not-found',
+          'kubectl delete mutatingwebhookconfiguration rancher.cattle.io --ignore-not-found',
+          'kubectl -n cattle-system rollout restart deployment rancher-webhook',
+        ),
+      ),
       when: '!serviceIs',
     },
     {

@@ -55,8 +55,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Once the load or the mount is dealt with, restart the runtime if it still hangs. With Docker this restarts the containers too, unless live-restore is on.',
-        zh: '处理完负载或挂载问题后，如果运行时仍无响应再重启它。Docker 未开启 live-restore 时，容器也会随之重启。',
+        en: 'Once the load or the mount is dealt with, restart the runtime if it still hangs.',
+        zh: '处理完负载或挂载问题后，如果运行时仍无响应再重启它。',
       },
       run: '{@restartRuntime}',
     },

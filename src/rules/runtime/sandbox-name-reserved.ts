@@ -1,4 +1,5 @@
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn } from '../shell.js';
 
 export default defineRule({
   id: 'runtime/sandbox-name-reserved',
@@ -76,10 +77,14 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Only if the holder is listed as a NotReady sandbox, remove it; do the same for each pod. Removing a Ready one kills its pod.',
-        zh: '仅当占用者是 NotReady 状态的 sandbox 时才删除它，每个 Pod 都照此处理。删除 Ready 的 sandbox 会直接杀掉对应的 Pod。',
+        en: 'Remove the holder, and do the same for each pod. This acts only on a NotReady sandbox, because removing a Ready one kills its pod.',
+        zh: '删除占用者，每个 Pod 都照此处理。下面的命令只对 NotReady 的 sandbox 生效，因为删除 Ready 的 sandbox 会直接杀掉对应的 Pod。',
       },
-      run: '{@crictl} stopp {holder}\n{@crictl} rmp {holder}',
+      run: inTurn(
+        '{@crictl} pods -q --state notready --id {holder} | grep .',
+        '{@crictl} stopp {holder}',
+        '{@crictl} rmp {holder}',
+      ),
       when: '!failsAt',
     },
     {

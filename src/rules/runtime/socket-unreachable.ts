@@ -115,7 +115,7 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'If the runtime is stopped, mend what its log names and start it again.',
+        en: 'If the runtime is stopped, fix what its log names and start it again.',
         zh: '如果运行时已停止，先解决日志中的问题，再重新启动。',
       },
       run: '{@restartRuntime}',

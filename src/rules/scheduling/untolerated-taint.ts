@@ -37,7 +37,7 @@ export default defineRule({
       zh: 'Pod 一直 Pending，因为每个节点要么带有它不能容忍的污点[[（如 {taint}）]]，要么已被 cordon。控制平面的污点是正常的，只有在没有可用工作节点时才会造成影响。',
     },
     {
-      en: 'Kubernetes itself sets the taints under node.kubernetes.io[[, here {nodeState},]] on a node that is not ready, unreachable or short of resources: then the node is what needs mending. The taint "uninitialized" waits for the cloud controller manager.',
+      en: 'Kubernetes itself sets the taints under node.kubernetes.io[[, here {nodeState},]] on a node that is not ready, unreachable or short of resources: then the node is what needs fixing. The taint "uninitialized" waits for the cloud controller manager.',
       zh: 'node.kubernetes.io 下的污点[[（这里是 {nodeState}）]]是 Kubernetes 在节点未就绪、失联或资源紧张时自动加上的，这时该修的是节点。uninitialized 污点则是在等待 cloud-controller-manager。',
     },
   ],
@@ -61,7 +61,7 @@ export default defineRule({
         en: 'Add a worker, or give the pod a toleration if the node is meant for it. On a one-node cluster only, remove the control-plane taint (before 1.24 it ends in /master).',
         zh: '添加工作节点；如果该节点本来就是给这个 Pod 用的，则加上 toleration。仅在单节点集群上，可以去掉控制平面污点（1.24 之前以 /master 结尾）。',
       },
-      run: 'kubectl taint nodes --all node-role.kubernetes.io/control-plane-',
+      run: 'kubectl taint node {NODE} node-role.kubernetes.io/control-plane-',
     },
   ],
   avoid: [

@@ -44,8 +44,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Scale the workload to zero and take a snapshot. Then attach the volume without mounting it, and run e2fsck, or xfs_repair for XFS, on the device that you have checked is this volume.',
-        zh: '先把工作负载缩容到 0 并创建快照。然后只挂接、不挂载该卷，核对设备无误后执行 e2fsck（XFS 用 xfs_repair）。',
+        en: 'Scale the workload to zero and take a snapshot. Then attach the volume without mounting it, and run e2fsck, or xfs_repair for XFS, on the device that you have checked is this volume. Files that cannot be repaired are lost.',
+        zh: '先把工作负载缩容到 0 并创建快照。然后只挂接、不挂载该卷，核对设备无误后执行 e2fsck（XFS 用 xfs_repair）。无法修复的文件会丢失。',
       },
       when: '!state',
     },

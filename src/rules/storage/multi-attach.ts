@@ -55,8 +55,8 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Only if the old node is certainly powered off, mark it out of service, which frees all its volumes. Remove the taint when it is repaired.',
-        zh: '只有确认旧节点已经断电，才可以把它标记为停止服务，其上的卷会全部释放。节点修好后记得去掉该污点。',
+        en: 'Only if the old node is certainly powered off, mark it out of service, which frees all its volumes. Remove the taint when it is repaired. Its pods are deleted by force; if it still runs, two writers can destroy the data.',
+        zh: '只有确认旧节点已经断电，才可以把它标记为停止服务，其上的卷会全部释放。节点修好后记得去掉该污点。其上的 Pod 会被强制删除；如果它其实还在运行，两边同时写入会损坏数据。',
       },
       run: 'kubectl taint node {OLD_NODE} node.kubernetes.io/out-of-service=nodeshutdown:NoExecute',
     },

@@ -55,7 +55,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Install or mend the provisioner; the claim is retried by itself. Offline, local-path also needs its helper image. If the log says "selfLink was empty", replace nfs-client-provisioner with nfs-subdir-external-provisioner 4 or later.',
+        en: 'Install or fix the provisioner; the claim is retried by itself. Offline, local-path also needs its helper image. If the log says "selfLink was empty", replace nfs-client-provisioner with nfs-subdir-external-provisioner 4 or later.',
         zh: '安装或修复存储插件，PVC 会自动重试。离线环境下 local-path 还需要它的 helper 镜像。如果日志里有 selfLink was empty，请把 nfs-client-provisioner 换成 4.0 以上的 nfs-subdir-external-provisioner。',
       },
     },

@@ -1,6 +1,11 @@
 import { certificatesThatAre } from '../../evidence/certificate-dates.js';
 import { areCertificatesValid } from '../../evidence/host/certificates.js';
+import { CONTROL_PLANE_SUBJECTS, TO_CONTROL_PLANE } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFile, newFolder, RENEW_WITH_KUBEADM, unbroken } from '../shell.js';
+
+const OF_CLUSTER = { ofCluster: 'yes', ofRancher: 'maybe' };
+const OF_RANCHER = { ofService: 'yes', ofRancher: 'maybe' };
 
 export default defineRule({
   id: 'tls/certificate-expired',
@@ -73,6 +78,27 @@ export default defineRule({
   },
   inspect: (state) => certificatesThatAre('expired', state),
   isOver: (state, { facts, time }) => facts.owner !== 'service' && areCertificatesValid(state, facts.server, time),
+  cases: [
+    { when: 'owner=service', facts: { ofService: 'yes' } },
+    { when: 'owner=kubelet', facts: { ofKubelet: 'yes' } },
+    { when: 'owner=kubelet-port', facts: { ofKubeletPort: 'yes' } },
+    { when: 'owner=cluster', facts: OF_CLUSTER },
+    { with: ['CN=system:node:', 'kubelet-client-current'], facts: { ofKubelet: 'yes' } },
+    { with: [':10250'], facts: { ofKubeletPort: 'yes' } },
+    { with: ['/k8s/clusters/', 'NET::ERR_CERT_DATE_INVALID'], facts: OF_RANCHER },
+    // The API server does not say which client it was.
+    { with: ['Unable to authenticate the request'], facts: { ...OF_CLUSTER, ofKubelet: 'maybe' } },
+    {
+      with: [...TO_CONTROL_PLANE, ...CONTROL_PLANE_SUBJECTS, 'UTC <invalid>', 'UTC {_:int} {_} EXPIRED'],
+      facts: OF_CLUSTER,
+    },
+    { with: ['/v3/connect', '/cacerts', '/ping', 'CN=dynamic'], facts: OF_RANCHER },
+    {
+      with: ['<https|wss>://{_} ... <x509|tls:>', 'valid from', 'CertificateExpiredException', 'curl: ('],
+      facts: { ofService: 'yes' },
+    },
+  ],
+  otherwise: OF_CLUSTER,
   title: {
     en: 'A certificate[[ ({certificate})]] has expired[[ (valid until {notAfter})]]',
     zh: '证书[[ {certificate} ]]已过期[[（有效期至 {notAfter}）]]',
@@ -85,12 +111,12 @@ export default defineRule({
     {
       en: 'Most cluster certificates last one year and were issued together, so expect several to have ended at once. Running containers carry on. Renewing under the same CA loses no data; a CA that has itself expired needs a separate rotation.',
       zh: '集群证书大多有效期一年，且同时签发，往往会一起过期。已在运行的容器不受影响。用原来的 CA 续期不会丢数据；如果 CA 本身过期，则需要单独轮换 CA。',
-      when: '!owner=service',
+      when: 'ofCluster',
     },
     {
       en: "In a Docker install, Rancher's certificate and that of the K3s inside its container are cached. Rotation takes two restarts, with a request to the server URL between them.",
       zh: 'Docker 单节点安装时，Rancher 自身的证书和容器内 K3s 的证书都有缓存。轮换需要重启两次，两次之间还要请求一次 server-url。',
-      when: 'distro=rancher-docker',
+      when: 'distro=rancher-docker & ofRancher',
     },
   ],
   check: [
@@ -104,7 +130,28 @@ export default defineRule({
           "date -u; docker exec {rancherContainer} curl -kv https://127.0.0.1:6443 https://127.0.0.1 2>&1 | grep 'expire date'",
         other: 'date -u; {@distro} certificate check',
       },
-      when: '!owner=service',
+      when: 'ofCluster',
+    },
+    {
+      where: 'node',
+      why: {
+        en: "Compare the end date of the kubelet's client certificate with the clock.",
+        zh: '对照当前时间，查看 kubelet 客户端证书的到期日。',
+      },
+      run: {
+        kubeadm: 'date -u; openssl x509 -noout -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
+        other: 'date -u; {@distro} certificate check',
+      },
+      when: 'ofKubelet=yes',
+    },
+    {
+      where: 'client',
+      why: {
+        en: 'See whether the clock is right.',
+        zh: '确认时钟是否准确。',
+      },
+      run: 'date -u',
+      when: '!ofCluster & !ofKubelet',
     },
     {
       where: 'client',
@@ -120,60 +167,135 @@ export default defineRule({
     {
       where: 'client',
       why: {
-        en: "This certificate belongs to the registry or webhook[[ at {server}]]. Have it reissued there and restart that service; renewing the cluster's certificates does not touch it.",
-        zh: '这张证书属于镜像仓库或 webhook[[（{server}）]]。请在该服务上重新签发并重启它；给集群证书续期解决不了这个问题。',
+        en: "This certificate belongs to a service, such as a registry, a webhook, an ingress or an outside API. Have it reissued there and restart that service; renewing the cluster's certificates does not touch it.",
+        zh: '这张证书属于某个服务，例如镜像仓库、webhook、Ingress 或外部 API。请在该服务上重新签发并重启它；给集群证书续期解决不了这个问题。',
       },
-      when: 'owner=service',
+      when: 'ofService',
     },
     {
       where: 'server',
       why: {
-        en: 'On each control-plane node in turn: back up, renew, and restart the static pods, which stops that API server for about a minute. Then copy the new admin.conf over your ~/.kube/config.',
-        zh: '在每个控制平面节点上逐台执行：备份、续期、重启静态 Pod（该节点的 API Server 会中断约一分钟）。之后用新的 admin.conf 覆盖 ~/.kube/config。',
+        en: "Only if the check lists an expired certificate. On each control-plane node in turn: back up, renew, and stop the control plane's containers, which the kubelet starts again. That API server is down for about a minute. Then refresh your copy of admin.conf.",
+        zh: '仅当上面的检查列出了过期证书时才执行。在每个控制平面节点上逐台备份、续期并停止控制平面的容器，kubelet 会重新拉起它们，该节点的 API Server 会中断约一分钟。之后更新你手头的 admin.conf 副本。',
       },
-      run: 'cp -a /etc/kubernetes /etc/kubernetes.$(date +%s) && kubeadm certs renew all\nheld=$(mktemp -d /etc/kubernetes/held.XXXX) && mv /etc/kubernetes/manifests/*.yaml "$held" && sleep 30 && mv "$held"/*.yaml /etc/kubernetes/manifests/',
+      run: RENEW_WITH_KUBEADM,
       only: ['kubeadm'],
-      when: '!owner=service',
+      when: 'ofCluster',
     },
     {
       where: 'server',
       why: {
-        en: "That renewal skips the kubelet. Issue it a new kubeconfig. On the node, back up /etc/kubernetes/kubelet.conf and move /var/lib/kubelet/pki/kubelet-client* aside, install the new file and restart the kubelet. Once kubelet-client-current.pem reappears, point the file's client-certificate and client-key at it.",
-        zh: '上面的续期不包含 kubelet，需要另外签发 kubeconfig。在该节点上备份 /etc/kubernetes/kubelet.conf，移走 /var/lib/kubelet/pki/kubelet-client*，换上新文件后重启 kubelet。等 kubelet-client-current.pem 重新生成，再把文件中的 client-certificate 和 client-key 指向它。',
+        en: "kubeadm's renewal skips the kubelet's client certificate. Issue that kubelet a new kubeconfig, and copy the file to its node. This restarts nothing.",
+        zh: 'kubeadm 的续期不包含 kubelet 的客户端证书。为该 kubelet 签发新的 kubeconfig，并把文件拷到它所在的节点。这一步不会重启任何组件。',
       },
       run: '(umask 077; kubeadm kubeconfig user --org system:nodes --client-name system:node:{node} > kubelet.conf.new)',
       only: ['kubeadm'],
-      when: 'owner=kubelet',
+      when: 'ofKubelet=yes',
     },
     {
-      where: 'server',
+      where: 'node',
       why: {
-        en: 'A restart renews expired certificates. Restart the servers one at a time, then the agent service on every other node, and copy the kubeconfig again.',
-        zh: '重启服务即会续期已过期的证书。先逐台重启 server，再重启其他节点的 agent 服务，最后重新拷贝 kubeconfig。',
+        en: "Back up the old kubeconfig and certificates, install the new file, and restart the kubelet; running pods carry on. Once kubelet-client-current.pem reappears, point the file's client-certificate and client-key at it.",
+        zh: '备份旧的 kubeconfig 和证书，换上新文件并重启 kubelet，运行中的 Pod 不受影响。等 kubelet-client-current.pem 重新生成，再把文件中的 client-certificate 和 client-key 指向它。',
       },
-      run: 'systemctl restart {@serverUnit}',
-      only: ['rke2', 'k3s'],
-      when: '!owner=service',
+      run: unbroken(
+        inTurn(
+          'test -s kubelet.conf.new',
+          `cp -a /etc/kubernetes/kubelet.conf /var/lib/kubelet/pki ${newFolder('/etc/kubelet-backup')}`,
+          'install -m 600 kubelet.conf.new /etc/kubernetes/kubelet.conf',
+          'rm -f /var/lib/kubelet/pki/kubelet-client*',
+          'systemctl restart kubelet',
+        ),
+      ),
+      only: ['kubeadm'],
+      when: 'ofKubelet=yes',
     },
     {
       where: 'client',
       why: {
-        en: 'In the folder with cluster.yml and cluster.rkestate, back up the state and rotate. For a cluster that Rancher created, use Rotate Certificates in Cluster Management instead.',
-        zh: '在存放 cluster.yml 和 cluster.rkestate 的目录下，先备份状态文件再轮换。由 Rancher 创建的集群，请改用“集群管理”中的“轮换证书”。',
+        en: "If the check lists none, the certificate is a client's own. Run kubevet node on each node that is NotReady, and replace any old copy of a kubeconfig.",
+        zh: '如果检查没有列出过期证书，那就是某个客户端自己的证书。请在每个 NotReady 的节点上运行 kubevet node，并换掉过时的 kubeconfig 副本。',
       },
-      run: 'cp cluster.rkestate cluster.rkestate.$(date +%s) && rke cert rotate',
+      when: 'ofKubelet=maybe',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: "The certificate is that of a kubelet's own port, which kubeadm's renewal skips. If that node has a pending request here, check its names and approve it. Otherwise reissue the certificate on that node and restart its kubelet.",
+        zh: '这是某个 kubelet 自身端口的证书，kubeadm 的续期不包含它。如果该节点在这里有待批准的 CSR，核对其中的名称后批准；否则在该节点上重新签发证书并重启它的 kubelet。',
+      },
+      run: 'kubectl get csr',
+      only: ['kubeadm'],
+      when: 'ofKubeletPort',
+    },
+    {
+      where: 'node',
+      why: {
+        en: "The kubelet's certificates are issued afresh at every start. Restart the service on its node alone.",
+        zh: 'kubelet 的证书每次启动都会重新签发，只需重启它所在节点的服务。',
+      },
+      run: '{@restartKubelet}',
+      only: ['rke2', 'k3s'],
+      when: 'ofKubelet=yes & !ofCluster',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: "A kubelet's port gets a new certificate at every start. Find the node by the address in the message, and restart the service on it alone.",
+        zh: 'kubelet 端口的证书每次启动都会重新签发。按报错中的地址找到该节点，只重启它上面的服务。',
+      },
+      run: 'kubectl get nodes -o wide',
+      only: ['rke2', 'k3s'],
+      when: 'ofKubeletPort & !ofCluster',
+    },
+    {
+      where: 'server',
+      why: {
+        en: 'Only if the check lists an expired certificate, which a restart renews. Restart the servers one at a time, then the agent service on every other node, and copy the kubeconfig again.',
+        zh: '仅当上面的检查列出了过期证书时才执行，重启服务即会续期。先逐台重启 server，再重启其他节点的 agent 服务，最后重新拷贝 kubeconfig。',
+      },
+      run: 'systemctl restart {@serverUnit}',
+      only: ['rke2', 'k3s'],
+      when: 'ofCluster',
+    },
+    {
+      where: 'client',
+      why: {
+        en: 'In the folder with cluster.yml and cluster.rkestate, back up the state and rotate. For a cluster that Rancher created, use Rotate Certificates in Cluster Management instead. Every component restarts.',
+        zh: '在存放 cluster.yml 和 cluster.rkestate 的目录下，先备份状态文件再轮换。由 Rancher 创建的集群，请改用“集群管理”中的“轮换证书”。所有组件都会重启。',
+      },
+      run: inTurn(`cp cluster.rkestate ${newFile('cluster.rkestate')}`, 'rke cert rotate'),
       only: ['rke1'],
-      when: '!owner=service',
+      when: 'ofCluster',
+    },
+    {
+      where: 'client',
+      why: {
+        en: "RKE issues the kubelets' certificates. In the folder with cluster.yml, back up the state and rotate those alone; every kubelet restarts.",
+        zh: 'kubelet 的证书由 RKE 签发。在存放 cluster.yml 的目录下，先备份状态文件，再只轮换这部分证书；所有 kubelet 都会重启。',
+      },
+      run: inTurn(`cp cluster.rkestate ${newFile('cluster.rkestate')}`, 'rke cert rotate --service kubelet'),
+      only: ['rke1'],
+      when: 'ofKubeletPort & !ofCluster',
     },
     {
       where: 'rancher',
       why: {
-        en: "Rancher 2.4 and later, with its self-signed certificate: back up Rancher's data and, once that has worked, remove the cached certificates and restart for the first time.",
-        zh: '适用于使用自签名证书的 Rancher 2.4 及以上版本：先备份数据，确认成功后删除缓存的证书，然后第一次重启。',
+        en: "Rancher 2.4 and later, with its self-signed certificate: back up Rancher's data into the current folder, remove the cached certificates and restart for the first time. Rancher is down for some minutes. If the backup fails, it is started again and nothing is removed.",
+        zh: '适用于使用自签名证书的 Rancher 2.4 及以上版本：先把数据备份到当前目录，再删除缓存的证书，然后第一次重启。Rancher 会中断几分钟。如果备份失败，会重新启动 Rancher，不删除任何内容。',
       },
-      run: 'docker stop {rancherContainer} && (umask 077; docker cp {rancherContainer}:/var/lib/rancher - > rancher-$(date +%s).tar)\ndocker start {rancherContainer} && sleep 60\nkubectl --insecure-skip-tls-verify -n kube-system delete secret k3s-serving\nkubectl --insecure-skip-tls-verify -n cattle-system delete secret serving-cert\ndocker exec {rancherContainer} rm -f /var/lib/rancher/k3s/server/tls/dynamic-cert.json\ndocker restart {rancherContainer}',
+      run: inTurn(
+        unbroken(
+          `docker stop {rancherContainer} && docker cp {rancherContainer}:/var/lib/rancher - > ${newFile('rancher-data.tar')}; saved=$?; docker start {rancherContainer} && [ "$saved" = 0 ]`,
+        ),
+        'sleep 60',
+        'kubectl --insecure-skip-tls-verify -n kube-system delete secret k3s-serving --ignore-not-found',
+        'kubectl --insecure-skip-tls-verify -n cattle-system delete secret serving-cert --ignore-not-found',
+        'docker exec {rancherContainer} rm -f /var/lib/rancher/k3s/server/tls/dynamic-cert.json',
+        'docker restart {rancherContainer}',
+      ),
       only: ['rancher-docker'],
-      when: '!owner=service',
+      when: 'ofRancher',
     },
     {
       where: 'rancher',
@@ -181,21 +303,21 @@ export default defineRule({
         en: 'When Rancher answers again, request it at the address in its server-url setting, the one that the nodes registered with, so that this name enters the new certificate. Then restart a second time.',
         zh: '等 Rancher 恢复响应后，用 server-url 设置中的地址（即节点注册时用的地址）请求一次，让该地址写入新证书，然后第二次重启。',
       },
-      run: 'curl --insecure -sL -o /dev/null https://{RANCHER_HOST}/v3\ndocker restart {rancherContainer}',
+      run: inTurn('curl --insecure -sSL -o /dev/null https://{RANCHER_HOST}/v3', 'docker restart {rancherContainer}'),
       only: ['rancher-docker'],
-      when: '!owner=service',
+      when: 'ofRancher',
     },
   ],
   avoid: [
     {
       en: 'Do not delete the CA or reinstall: every node and kubeconfig would lose its trust in the cluster.',
       zh: '不要删除 CA 或重装：所有节点和 kubeconfig 都会不再信任该集群。',
-      when: '!owner=service',
+      when: 'ofCluster',
     },
     {
       en: "Do not docker rm Rancher's container: unless /var/lib/rancher is on a volume of your own, a new container starts without your data.",
       zh: '不要 docker rm Rancher 容器：除非 /var/lib/rancher 挂载在你自己的卷上，否则新容器里不会有原来的数据。',
-      when: 'distro=rancher-docker',
+      when: 'distro=rancher-docker & ofRancher',
     },
   ],
   references: [

@@ -1,5 +1,7 @@
 import { certificatesThatAre } from '../../evidence/certificate-dates.js';
+import { CONTROL_PLANE_SUBJECTS } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
+import { RENEW_WITH_KUBEADM } from '../shell.js';
 
 export default defineRule({
   id: 'tls/certificate-expiring',
@@ -27,6 +29,15 @@ export default defineRule({
     '{certificate}.crt',
   ],
   inspect: (state) => certificatesThatAre('expiring', state),
+  cases: [
+    { when: 'owner=kubelet|kubelet-port', facts: { ofKubelet: 'yes' } },
+    { when: 'owner=cluster', facts: { ofCluster: 'yes' } },
+    { with: ['<KubeletClient|KubeletServer>CertificateExpiration', 'CN=system:node:'], facts: { ofKubelet: 'yes' } },
+    { with: CONTROL_PLANE_SUBJECTS, facts: { ofCluster: 'yes' } },
+    { with: ['valid from'], facts: { ofService: 'yes' } },
+  ],
+  otherwise: { ofCluster: 'yes' },
+  observes: ['owner'],
   title: {
     en: 'A certificate[[ ({certificate})]] will soon expire[[, on {notAfter}]]',
     zh: '证书[[ {certificate} ]]即将过期[[（{notAfter}）]]',
@@ -55,11 +66,12 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'One control-plane node at a time: back up, renew, and restart its static pods. Afterwards refresh your copy of admin.conf.',
-        zh: '逐台在控制平面节点上备份、续期并重启静态 Pod，之后更新你手头的 admin.conf 副本。',
+        en: "Only if the check lists a certificate that ends soon. One control-plane node at a time: back up, renew, and stop the control plane's containers, which the kubelet starts again. That API server is down for about a minute. Afterwards refresh your copy of admin.conf.",
+        zh: '仅当上面的检查列出了即将到期的证书时才执行。逐台在控制平面节点上备份、续期并停止控制平面的容器，kubelet 会重新拉起它们，该节点的 API Server 会中断约一分钟。之后更新你手头的 admin.conf 副本。',
       },
-      run: 'cp -a /etc/kubernetes /etc/kubernetes.$(date +%s) && kubeadm certs renew all\nheld=$(mktemp -d /etc/kubernetes/held.XXXX) && mv /etc/kubernetes/manifests/*.yaml "$held" && sleep 30 && mv "$held"/*.yaml /etc/kubernetes/manifests/',
+      run: RENEW_WITH_KUBEADM,
       only: ['kubeadm'],
+      when: 'ofCluster',
     },
     {
       where: 'node',
@@ -69,6 +81,24 @@ export default defineRule({
       },
       run: '{@restartKubelet}',
       only: ['rke2', 'k3s'],
+      when: 'ofCluster',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: "A kubelet renews its certificates through requests, and RKE2 and K3s at every start. Look for a request of that node that waits for approval, and for errors in its kubelet's log. The control plane needs no renewal for this.",
+        zh: 'kubelet 通过 CSR 续期证书，RKE2 和 K3s 则在每次启动时续期。请查看该节点是否有待批准的 CSR，以及它的 kubelet 日志里有没有报错。控制平面无需为此续期。',
+      },
+      run: 'kubectl get csr',
+      when: 'ofKubelet',
+    },
+    {
+      where: 'client',
+      why: {
+        en: "This certificate is not the control plane's. Have its issuer renew it, and install it in the service or Secret that holds it.",
+        zh: '这张证书不属于控制平面。请向签发方续期，再换到使用它的服务或 Secret 中。',
+      },
+      when: 'ofService',
     },
   ],
   references: [

@@ -1,5 +1,6 @@
 import { isKubeletNamedRightly, misnamedKubelet } from '../../evidence/host/certificates.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn } from '../shell.js';
 
 export default defineRule({
   id: 'tls/kubelet-name-mismatch',
@@ -44,6 +45,7 @@ export default defineRule({
   inspect: misnamedKubelet,
   isOver: (state, { facts, time }) => facts.node === state.host?.name && isKubeletNamedRightly(state, time),
   observes: ['held'],
+  secondHand: true,
   title: {
     en: 'The kubelet port of {node|a node} answers with a certificate for {names|another name}',
     zh: '节点[[ {node} ]]的 kubelet 端口出示的证书与节点不符[[（证书属于 {names}）]]',
@@ -122,17 +124,26 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "Find the new request. Approve it only if its requester and all its names are this node's.",
-        zh: '找到新的 CSR，确认申请者和其中所有名称都属于该节点后再批准。',
+        en: 'Find the new request, and read its requester and its names.',
+        zh: '找到新的 CSR，查看申请者和其中的名称。',
       },
-      run: 'kubectl get csr\nkubectl describe csr {CSR_NAME}\nkubectl certificate approve {CSR_NAME}',
+      run: inTurn('kubectl get csr', 'kubectl describe csr {CSR_NAME}'),
+      only: ['kubeadm'],
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: "Approve it only if its requester and all its names are this node's.",
+        zh: '只有申请者和其中所有名称都属于该节点时才批准。',
+      },
+      run: 'kubectl certificate approve {CSR_NAME}',
       only: ['kubeadm'],
     },
     {
       where: 'node',
       why: {
-        en: 'If the certificate is wrong, correct node-name and node-ip in config.yaml and restart: it is issued afresh at every start.',
-        zh: '如果是证书不对，修正 config.yaml 中的 node-name 和 node-ip 后重启服务，每次启动都会重新签发。',
+        en: "If the certificate is wrong, correct node-name and node-ip in config.yaml and restart: it is issued afresh at every start. A new node-name joins as a new node, and a server's new node-ip changes its etcd address, so take a snapshot first.",
+        zh: '如果是证书不对，修正 config.yaml 中的 node-name 和 node-ip 后重启服务，每次启动都会重新签发。改了 node-name 会作为新节点加入；server 改了 node-ip 会改变其 etcd 地址，请先做快照。',
       },
       run: '{@restartKubelet}',
       only: ['rke2', 'k3s'],

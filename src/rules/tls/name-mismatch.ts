@@ -1,5 +1,7 @@
+import { TO_CONTROL_PLANE } from '../certificate-owners.js';
 import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { inTurn, newFolder, restartStaticPods, unbroken } from '../shell.js';
 
 export default defineRule({
   id: 'tls/name-mismatch',
@@ -34,6 +36,11 @@ export default defineRule({
     node: ['distro/server-unreachable', 'distro/service-failed'],
     pod: ['image/pull-failed', 'workload/crash-loop'],
   },
+  cases: [
+    { with: [...TO_CONTROL_PLANE, 'valid for ... <10.96.0.1|10.43.0.1>'], facts: { ofCluster: 'yes' } },
+    { with: ['<https|wss>://'], facts: { ofService: 'yes' } },
+  ],
+  otherwise: { ofCluster: 'maybe' },
   title: {
     en: "A server's certificate does not cover {wanted|the name that was dialled}",
     zh: '服务端证书不包含所访问的地址[[ {wanted}]]',
@@ -76,12 +83,17 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: "For the API server: add the name to apiServer.certSANs in the kubeadm-config ConfigMap, and save its ClusterConfiguration as cluster.yaml. On each control-plane node, move apiserver.crt and apiserver.key from /etc/kubernetes/pki to a backup folder, run this, and restart the API server's pod.",
-        zh: '如果是 API Server：先把该地址加入 kubeadm-config ConfigMap 的 apiServer.certSANs，并把其中的 ClusterConfiguration 存为 cluster.yaml。然后在每个控制平面节点上，把 /etc/kubernetes/pki 下的 apiserver.crt 和 apiserver.key 移到备份目录，执行下面的命令，再重启 API Server 的 Pod。',
+        en: 'For the API server: add the name to apiServer.certSANs in the kubeadm-config ConfigMap, and save its ClusterConfiguration as cluster.yaml. Then, on each control-plane node in turn, back up the certificate, issue a new one and restart the API server. If issuing fails, the old one is put back.',
+        zh: '如果是 API Server：先把该地址加入 kubeadm-config ConfigMap 的 apiServer.certSANs，并把其中的 ClusterConfiguration 存为 cluster.yaml。然后在每个控制平面节点上逐台备份证书、签发新证书并重启 API Server。签发失败时会放回旧证书。',
       },
-      run: 'kubeadm init phase certs apiserver --config cluster.yaml',
+      run: inTurn(
+        unbroken(
+          `old=${newFolder('/etc/kubernetes/apiserver-backup')} && mv /etc/kubernetes/pki/apiserver.crt /etc/kubernetes/pki/apiserver.key "$old" &&\n{ kubeadm init phase certs apiserver --config cluster.yaml || { cp -a "$old"/apiserver.* /etc/kubernetes/pki/; false; }; }`,
+        ),
+        restartStaticPods('kube-apiserver'),
+      ),
       only: ['kubeadm'],
-      when: '!answerer',
+      when: 'ofCluster & !answerer',
     },
     {
       where: 'server',
@@ -91,7 +103,7 @@ export default defineRule({
       },
       run: 'systemctl restart {@serverUnit}',
       only: ['rke2', 'k3s'],
-      when: '!answerer',
+      when: 'ofCluster & !answerer',
     },
   ],
   avoid: [

@@ -1,5 +1,7 @@
+import { FROM_KUBECTL } from '../certificate-owners.js';
 import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
+import { TAKE_ADMIN_KUBECONFIG } from '../shell.js';
 
 export default defineRule({
   id: 'tls/unknown-authority',
@@ -54,6 +56,10 @@ export default defineRule({
     node: ['distro/server-unreachable', 'distro/service-failed', 'runtime/sandbox-create-failed'],
     pod: ['workload/crash-loop', 'image/pull-failed'],
   },
+  cases: [
+    { with: ['/k8s/clusters/'], facts: { throughRancher: 'yes' } },
+    { with: FROM_KUBECTL, facts: { ofKubectl: 'yes' } },
+  ],
   title: {
     en: 'The client does not trust the CA of {server|the server}',
     zh: '客户端不信任服务端[[ {server} ]]证书的 CA',
@@ -77,7 +83,6 @@ export default defineRule({
         zh: '查看证书的签发者。如果是防火墙厂商的名字，说明中间有代理。',
       },
       run: "curl -kv https://{server}/ 2>&1 | grep -E 'subject:|issuer:|date:'",
-      when: 'server',
     },
     {
       where: 'server',
@@ -86,22 +91,24 @@ export default defineRule({
         zh: '如果集群自带的 kubeconfig 能用，说明客户端那份已经过时。',
       },
       run: 'kubectl --kubeconfig {@adminKubeconfig} get --raw /readyz',
+      when: 'ofKubectl',
     },
   ],
   fix: [
     {
       where: 'server',
       why: {
-        en: 'For kubectl: keep the old kubeconfig and take the current one. Check that KUBECONFIG does not point elsewhere.',
-        zh: '如果是 kubectl：备份旧的 kubeconfig，换成当前的，并确认 KUBECONFIG 没有指向别处。',
+        en: "If that check works, and this is the cluster that kubectl should reach, take its current kubeconfig. The old file stays as a numbered backup, and other clusters' contexts are then only in that.",
+        zh: '如果上面的检查能通过，且这正是 kubectl 要访问的集群，就换用它当前的 kubeconfig。旧文件会保留为带编号的备份，其他集群的 context 此后只存在于该备份中。',
       },
-      run: 'mkdir -p ~/.kube && sudo install -b -m 600 -o "$(id -u)" {@adminKubeconfig} ~/.kube/config',
+      run: TAKE_ADMIN_KUBECONFIG,
+      when: 'ofKubectl',
     },
     {
       where: 'client',
       why: {
-        en: "For any other client: give it the CA (the system trust store, or a webhook's caBundle) and restart it, and have the server send its full chain. A node left from an earlier cluster must be cleaned and joined again.",
-        zh: '其他客户端：把 CA 加入它的信任范围（系统证书库，或 webhook 的 caBundle）后重启，并让服务端发送完整的证书链。属于以前集群的节点需要清理后重新加入。',
+        en: "Give the client the CA (the system trust store, a webhook's caBundle, or a current kubeconfig) and restart it, and have the server send its full chain. A node left from an earlier cluster must be cleaned and joined again.",
+        zh: '把 CA 加入客户端的信任范围（系统证书库、webhook 的 caBundle，或当前的 kubeconfig）后重启，并让服务端发送完整的证书链。属于以前集群的节点需要清理后重新加入。',
       },
     },
   ],

@@ -48,7 +48,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Set requests on every container. If there are no figures at all, install or mend metrics-server.',
+        en: 'Set requests on every container. If there are no figures at all, install or fix metrics-server.',
         zh: '给每个容器设置 requests。如果完全没有指标，安装或修复 metrics-server。',
       },
     },
