@@ -2,7 +2,6 @@ import { InputError } from '../evidence/input-error.js';
 import { SECOND } from '../evidence/time.js';
 import { renderConnectionMarkdown, renderConnectionTerminal } from '../report/connection-section.js';
 import { diagnoseAgent } from '../sources/rancher/diagnose-agent.js';
-import { remindOfCluster, remindOfManyClusters } from './closing-notes.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import { print, screenOptions } from './console.js';
 import type { ReportFlags } from './options.js';
@@ -49,6 +48,5 @@ export async function runAgent(typed: string | undefined, flags: AgentFlags): Pr
       ? renderConnectionTerminal(report, { ...screenOptions(), verbose })
       : renderConnectionMarkdown(report),
   );
-  if (report.findings.length) (management ? remindOfManyClusters : remindOfCluster)(flags);
   return exitStatusOf(report, flags, isComplete);
 }

@@ -1,32 +1,27 @@
+import { pointedAt } from '../diagnosis/connection-flags.js';
 import type { Report } from '../diagnosis/report.js';
-import { printable } from '../evidence/clean.js';
 import { REPAIRED_ON } from '../repair/repairable.js';
 import { Screen } from '../report/screen.js';
-import { quoted } from '../report/shell-word.js';
 import type { ConnectFlags } from './cluster-command.js';
 import { print, screenOptions } from './console.js';
 import type { CommonFlags } from './options.js';
 
 const en = {
-  fix: '"kubevet fix" shows a repair for this, or says why it would not be safe. It changes nothing without --apply.',
+  fix: 'This shows a repair, or says why one would not be safe. It changes nothing without --apply:',
   fixFromText: {
     node: 'kubevet repairs nothing from text. On the affected node, this looks at the live state and shows a repair if one is safe. It changes nothing without --apply:',
     cluster:
       'kubevet repairs nothing from text. With kubectl pointed at this cluster, this looks at the live state and shows a repair if one is safe. It changes nothing without --apply:',
   },
-  sameCluster: 'The kubectl and kubevet commands above go to your default cluster. To reach this one, add:',
-  whichCluster: 'The commands above go to your default cluster. Point kubectl at the one that has the fault first.',
 };
 
 const zh: typeof en = {
-  fix: '运行 kubevet fix 可查看修复计划，或了解为何不宜自动修复；不加 --apply 不会做任何更改。',
+  fix: '运行下面的命令可查看修复计划，或了解为何不宜自动修复；不加 --apply 不会做任何更改：',
   fixFromText: {
     node: 'kubevet 不会仅凭文本做修复。在出问题的节点上运行下面的命令，它会检查当前状态，并在安全时给出修复计划；不加 --apply 不会做任何更改：',
     cluster:
       'kubevet 不会仅凭文本做修复。让 kubectl 指向该集群后运行下面的命令，它会检查当前状态，并在安全时给出修复计划；不加 --apply 不会做任何更改：',
   },
-  sameCluster: '上面的 kubectl 和 kubevet 命令作用于你的默认集群。要操作本集群，请加上：',
-  whichCluster: '上面的命令作用于你的默认集群。请先让 kubectl 指向出问题的那个集群。',
 };
 
 const NOTES = { en, zh };
@@ -39,11 +34,12 @@ function printNote(text: string, command?: string): void {
 }
 
 /** Ends a live report by pointing to `fix`, if a repair answers one of its findings. */
-export function hintAtRepair({ findings }: Report, { output, lang }: CommonFlags): void {
+export function hintAtRepair({ findings }: Report, flags: CommonFlags & ConnectFlags): void {
+  const { output, lang } = flags;
   const isRepairable = findings.some(
     ({ id, status, confidence }) => status === 'current' && confidence === 'confirmed' && REPAIRED_ON.has(id),
   );
-  if (output === 'text' && isRepairable) printNote(NOTES[lang].fix);
+  if (output === 'text' && isRepairable) printNote(NOTES[lang].fix, pointedAt('kubevet fix', flags));
 }
 
 /** Ends a report on text or a bundle by saying where `fix` can look at the first finding that it knows. */
@@ -54,16 +50,4 @@ export function hintAtLiveRepair({ findings }: Report, { output, lang }: CommonF
   const place = first && REPAIRED_ON.get(first.id);
   if (output === 'text' && place)
     printNote(NOTES[lang].fixFromText[place], `${place === 'node' ? 'sudo ' : ''}kubevet fix ${first.id}`);
-}
-
-/** Printed commands name no cluster, so one copied as it stands could change another than the one just read. */
-export function remindOfCluster({ output, lang, kubeconfig, context }: CommonFlags & ConnectFlags): void {
-  const typed = Object.entries({ kubeconfig, context }).flatMap(([flag, value]) =>
-    value ? `--${flag} ${quoted(printable(value))}` : [],
-  );
-  if (output === 'text' && typed.length) printNote(NOTES[lang].sameCluster, typed.join(' '));
-}
-
-export function remindOfManyClusters({ output, lang }: CommonFlags): void {
-  if (output === 'text') printNote(NOTES[lang].whichCluster);
 }

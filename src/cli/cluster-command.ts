@@ -1,7 +1,7 @@
 import { InputError } from '../evidence/input-error.js';
 import { parseDuration } from '../evidence/time.js';
 import { type ConnectOptions, diagnoseCluster } from '../sources/cluster/diagnose-cluster.js';
-import { hintAtRepair, remindOfCluster } from './closing-notes.js';
+import { hintAtRepair } from './closing-notes.js';
 import type { ReportFlags } from './options.js';
 import { preferencesOf, printReport } from './reporting.js';
 import { StatusLine } from './status-line.js';
@@ -45,6 +45,5 @@ export async function runCluster(words: readonly (string | undefined)[], flags: 
   }).finally(() => status.clear());
   const exitStatus = await printReport(report, flags, report.cluster?.complete ?? false);
   hintAtRepair(report, flags);
-  if (report.findings.length) remindOfCluster(flags);
   return exitStatus;
 }

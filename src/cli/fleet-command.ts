@@ -1,6 +1,5 @@
 import { renderFleetMarkdown, renderFleetTerminal } from '../report/fleet.js';
 import { diagnoseFleet } from '../sources/fleet/diagnose-fleet.js';
-import { remindOfManyClusters } from './closing-notes.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import { print, screenOptions } from './console.js';
 import { concurrencyOf } from './fleet-concurrency.js';
@@ -34,6 +33,5 @@ export async function runFleet(flags: FleetFlags): Promise<number> {
   const { complete } = report.fleet;
   if (output !== 'text' && output !== 'markdown') return printReport(report, flags, complete);
   print(output === 'text' ? renderFleetTerminal(report, { ...screenOptions(), verbose }) : renderFleetMarkdown(report));
-  if (report.findings.length) remindOfManyClusters(flags);
   return exitStatusOf(report, flags, complete);
 }

@@ -1,5 +1,5 @@
 import { diagnoseNode } from '../sources/node/diagnose-node.js';
-import { hintAtRepair, remindOfCluster } from './closing-notes.js';
+import { hintAtRepair } from './closing-notes.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import type { ReportFlags } from './options.js';
 import { preferencesOf, printReport } from './reporting.js';
@@ -23,6 +23,5 @@ export async function runNode(flags: NodeFlags): Promise<number> {
   }).finally(() => status.clear());
   const exitStatus = await printReport(report, flags, report.node?.complete ?? false);
   hintAtRepair(report, flags);
-  if (report.findings.length) remindOfCluster(flags);
   return exitStatus;
 }

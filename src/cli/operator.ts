@@ -3,10 +3,11 @@ import { InputError } from '../evidence/input-error.js';
 import type { Conclusion, Operator } from '../repair/fix.js';
 import { History, stateFolder } from '../repair/journal.js';
 import { Site } from '../repair/site.js';
+import { repairsWithConnection } from '../report/repair-connection.js';
 import type { RepairReport } from '../report/repair-report.js';
 import { REPAIR_WORDS } from '../report/repair-words.js';
 import { renderRepairs, type Stage } from '../report/terminal-repairs.js';
-import { remindOfCluster } from './closing-notes.js';
+import { connectionOf } from '../sources/cluster/connection.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import { isTerminal, print, screenOptions, tell } from './console.js';
 import type { CommonFlags } from './options.js';
@@ -26,11 +27,12 @@ async function answerTo(question: string): Promise<string> {
   return value;
 }
 
-function operatorFor({ yes, output, lang }: RepairFlags, unasked: string): Operator {
+function operatorFor(flags: RepairFlags, unasked: string): Operator {
+  const { yes, output, lang } = flags;
   const words = REPAIR_WORDS[lang];
   return {
     async approve(report: RepairReport) {
-      const plan = `${renderRepairs(report, 'asking', screenOptions())}\n`;
+      const plan = `${renderRepairs(repairsWithConnection(report, connectionOf(flags)), 'asking', screenOptions())}\n`;
       if (output === 'text') print(plan);
       if (yes) return true;
       if (!isTerminal(0))
@@ -58,9 +60,11 @@ export async function attend(
 ): Promise<number> {
   const site = new Site({ ...(await preferencesOf(flags)), ...connectOptionsOf(flags), node: flags.node });
   const history = new History(stateFolder(process.env));
-  const { report, status } = await work(site, history, operatorFor(flags, unasked)).finally(() => site.disconnect());
+  const { report: plain, status } = await work(site, history, operatorFor(flags, unasked)).finally(() =>
+    site.disconnect(),
+  );
+  const report = repairsWithConnection(plain, connectionOf(flags));
   if (flags.output === 'json') print(asJson(report));
   else print((report.applied ? '\n' : '') + renderRepairs(report, stage, screenOptions()));
-  if (report.command === 'fix' && (report.repairs.length || report.unrepaired.length)) remindOfCluster(flags);
   return status;
 }

@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { pointedAt } from '../diagnosis/connection-flags.js';
 import { InputError } from '../evidence/input-error.js';
 import { DAY, MINUTE, parseDuration } from '../evidence/time.js';
 import { listenAddressOf, serve, urlOf } from '../watch/exporter.js';
@@ -45,9 +46,14 @@ function intervalOf({ interval: typed, node }: WatchFlags): number {
   });
 }
 
-function textOf(notice: TimedNotice, { output, lang, node }: WatchFlags): string {
+function textOf(notice: TimedNotice, flags: WatchFlags): string {
+  const { output, lang, node } = flags;
   if (output === 'json') return `${JSON.stringify(notice)}\n`;
-  return renderNotice(notice, { ...screenOptions(), language: lang, command: `kubevet ${node ? 'node' : 'cluster'}` });
+  return renderNotice(notice, {
+    ...screenOptions(),
+    language: lang,
+    command: pointedAt(`kubevet ${node ? 'node' : 'cluster'}`, flags),
+  });
 }
 
 /** Runs until a signal ends it, and then exits with 0 whatever was found. */

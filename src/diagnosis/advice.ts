@@ -11,7 +11,7 @@ export interface Audience {
   machineDistro: Distro | undefined;
 }
 
-const PLACES: Record<Where, Text> = {
+export const PLACES: Record<Where, Text> = {
   cluster: { en: 'any machine with kubectl for this cluster', zh: '能用 kubectl 访问该集群的机器' },
   node: { en: '[[node {node}]]', zh: '[[节点 {node}]]' },
   server: { en: 'a control-plane node', zh: '控制平面节点' },
@@ -86,6 +86,7 @@ function alternativesOf(step: Step, changes: boolean, facts: Facts, audience: Au
     const filled = command === undefined ? undefined : fillCommand(command, facts);
     return {
       where,
+      on: step.where,
       why,
       ...(filled && { run: filled.run }),
       changes,

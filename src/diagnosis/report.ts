@@ -1,6 +1,6 @@
 import type { Distro } from '../evidence/distro.js';
 import type { Subject } from '../evidence/record.js';
-import type { Confidence, Facts, Kind, Language } from '../rules/rule.js';
+import type { Confidence, Facts, Kind, Language, Where } from '../rules/rule.js';
 import type { MachineRow } from './machine-rows.js';
 import type { NodeRead } from './node-read.js';
 
@@ -16,6 +16,8 @@ export interface Evidence {
 export interface NextStep {
   /** The machine to take the step on. */
   where: string;
+  /** The same as a rule names it, in any language. */
+  on?: Where;
   why: string;
   run?: string;
   /** False for a check, true for a step of the fix. */

@@ -11,8 +11,10 @@ import { previewFix } from '../repair/fix.js';
 import { History, stateFolder } from '../repair/journal.js';
 import { Site, type SiteOptions } from '../repair/site.js';
 import { renderExplanationMarkdown, renderMarkdown, renderRuleTable } from '../report/markdown.js';
+import { repairsWithConnection } from '../report/repair-connection.js';
 import { renderRepairs } from '../report/terminal-repairs.js';
 import { LANGUAGES, type Language } from '../rules/rule.js';
+import { connectionOf } from '../sources/cluster/connection.js';
 import { diagnoseCluster } from '../sources/cluster/diagnose-cluster.js';
 import { diagnose, type Input } from '../sources/diagnose.js';
 import { diagnoseNode } from '../sources/node/diagnose-node.js';
@@ -130,7 +132,8 @@ export function toolsFor(settings: Settings): Tool[] {
         const { report, status } = await previewFix(site, history, { target, finalizers }).finally(() =>
           site.disconnect(),
         );
-        return { text: renderRepairs(report, 'preview'), data: report, isError: status === 2 };
+        const data = repairsWithConnection(report, connectionOf(optionsOf(given)));
+        return { text: renderRepairs(data, 'preview'), data, isError: status === 2 };
       },
     }),
     defineTool({

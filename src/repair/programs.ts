@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
+import { quoted } from '../evidence/shell-word.js';
 import { SECOND } from '../evidence/time.js';
-import { quoted } from '../report/shell-word.js';
 import { SYSTEM_FOLDERS } from '../sources/node/programs.js';
 import { Failed } from './halt.js';
 

@@ -1,7 +1,7 @@
 import { validityOf } from '../evidence/certificate-dates.js';
 import type { Reason } from '../evidence/input-error.js';
+import { quoted } from '../evidence/shell-word.js';
 import { present, type State } from '../evidence/state.js';
-import { quoted } from '../report/shell-word.js';
 import { obstacleTo } from './conditions/index.js';
 import { QUORUM_KEPT } from './conditions/quorum-kept.js';
 import type { Plan, Refusal } from './plan.js';

@@ -58,6 +58,8 @@ export interface RepairReport extends Place {
   /** False if core checks were skipped, so that finding nothing to repair means nothing. */
   complete: boolean;
   run?: string;
+  /** The command that reverts the run, where it needs --kubeconfig or --context. */
+  undo?: string;
   /** The run's folder. */
   journal?: string;
   repairs: RepairShown[];

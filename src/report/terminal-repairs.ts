@@ -77,7 +77,8 @@ function closingOf(report: RepairReport, stage: Stage): string[] {
   if (stage === 'asking') return command === 'undo' ? [words.faultReturns] : [];
   if (command === 'undo') return applied || !repairs.some(isToDo) ? kept : [words.unchanged, ...kept];
   const isReversible = repairs.every(({ irreversible }) => !irreversible.length);
-  if (applied) return [(isReversible ? words.toUndo : words.toUndoPart)(run), ...kept];
+  if (applied)
+    return [(isReversible ? words.toUndo : words.toUndoPart)(run, report.undo ?? `kubevet undo ${run}`), ...kept];
   return stage === 'preview' && repairs.some(isToDo) ? [words.toApply] : repairs.length ? [words.unchanged] : [];
 }
 

@@ -7,8 +7,8 @@ import { changesBetween, changeText } from '../../evidence/cluster/template-diff
 import type { Reason } from '../../evidence/input-error.js';
 import { isKind, type KubeObject, type ObjectOf } from '../../evidence/object-types.js';
 import { safeTemplate } from '../../evidence/pod-template.js';
+import { quoted } from '../../evidence/shell-word.js';
 import type { State } from '../../evidence/state.js';
-import { quoted } from '../../report/shell-word.js';
 import { labelOf, readObject, refOf, seenAs, type WholeObject } from '../objects.js';
 import type { Refusal, Repair, Situation } from '../plan.js';
 import type { Step } from '../steps/index.js';

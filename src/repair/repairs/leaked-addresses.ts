@@ -1,9 +1,9 @@
 import { leakedIn, rangesOf, storesOf } from '../../evidence/host/addresses.js';
 import type { AddressStore, Reservation } from '../../evidence/host/host.js';
 import type { Reason } from '../../evidence/input-error.js';
+import { quoted } from '../../evidence/shell-word.js';
 import { present, type State } from '../../evidence/state.js';
 import { formatTime } from '../../evidence/time.js';
-import { quoted } from '../../report/shell-word.js';
 import type { Refusal, Repair } from '../plan.js';
 import { knownSandboxes, runtimeOf } from '../runtime/cri.js';
 import { addressesInUse, sandboxesBeingSetUp } from '../runtime/processes.js';

@@ -10,8 +10,8 @@ import { coversUpdateOf, deadWebhooks } from '../../evidence/cluster/extensions.
 import { groupBy } from '../../evidence/cluster/grouping.js';
 import { isKind, type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
 import { CATTLE_SYSTEM, IMPERSONATION } from '../../evidence/rancher/downstream.js';
+import { quoted } from '../../evidence/shell-word.js';
 import { present, type State } from '../../evidence/state.js';
-import { quoted } from '../../report/shell-word.js';
 import { discover } from '../../sources/cluster/discovery.js';
 import { inTurns } from '../../sources/cluster/reader.js';
 import type { Condition } from '../conditions/index.js';

@@ -1,11 +1,13 @@
 import { builtInRules } from '../../diagnosis/built-in.js';
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import { withConnection } from '../../diagnosis/connection-flags.js';
 import type { Report } from '../../diagnosis/report.js';
 import type { Recogniser } from '../../rules/rule.js';
 import { chunksOfFile, FileFinder } from '../files.js';
 import { Intake } from '../intake.js';
 import { readFiles } from '../read-files.js';
 import { ApiClient, type ClientOptions } from './client.js';
+import { connectionOf } from './connection.js';
 import { type KubeconfigOptions, loadKubeconfig } from './kubeconfig.js';
 import { checkReadOptions, type ReadOptions, readCluster } from './read-cluster.js';
 import { type ClusterSink, sinkInto } from './sink.js';
@@ -16,7 +18,7 @@ export interface ConnectOptions extends KubeconfigOptions, ClientOptions {
   context?: string | undefined;
 }
 
-interface JudgeOptions extends Preferences {
+interface JudgeOptions extends Preferences, Pick<ConnectOptions, 'kubeconfig' | 'context'> {
   /** A team's own rules, as `parseRules` returns them. */
   rules?: readonly Recogniser[] | undefined;
   /** Paths of logs to judge together with the cluster. */
@@ -40,7 +42,8 @@ export async function diagnoseEntries(
   const logs = (options.logs ?? []).flatMap((path) => finder.find(path));
   await read(sinkInto(intake));
   const files = logs.map((file) => ({ source: file.path, size: file.size, chunks: chunksOfFile(file) }));
-  return conclude(await (files.length ? readFiles(files, intake) : intake.finish()), observer, options);
+  const reading = await (files.length ? readFiles(files, intake) : intake.finish());
+  return withConnection(conclude(reading, observer, options), connectionOf(options));
 }
 
 /** Diagnoses a live cluster. It only reads. A server that cannot be reached is a finding; a bad kubeconfig throws an `InputError`. */

@@ -1,4 +1,5 @@
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import { withConnection } from '../../diagnosis/connection-flags.js';
 import type { MemberOutcome } from '../../diagnosis/fleet-merge.js';
 import type { Observer } from '../../diagnosis/observe.js';
 import { InputError, type Reason } from '../../evidence/input-error.js';
@@ -66,7 +67,7 @@ async function addRancherView(
 
 /** Diagnoses one cluster. Whatever is wrong with it or with its context ends up in the outcome. */
 export async function diagnoseMember(
-  { name, target, rancher }: Member,
+  { name, target, rancher, connection = {}, sides }: Member,
   examination: Examination,
 ): Promise<MemberOutcome> {
   const { observer, preferences } = examination;
@@ -77,7 +78,7 @@ export async function diagnoseMember(
   });
   const isReached = !intake.state.probes.some(({ of }) => of === 'server');
   if (rancher) await addRancherView(rancher, intake, isReached);
-  const report = conclude(await intake.finish(), observer, preferences);
+  const report = withConnection(conclude(await intake.finish(), observer, preferences), connection, sides);
   const isComplete = isWhole && report.cluster?.complete === true;
   return { name, id: rancher?.id, rancherState: rancher?.state, report, isReached, isComplete };
 }

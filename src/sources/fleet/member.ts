@@ -1,3 +1,4 @@
+import type { Connection, RancherSides } from '../../diagnosis/connection-flags.js';
 import type { Reason } from '../../evidence/input-error.js';
 import type { Target } from '../cluster/target.js';
 
@@ -17,6 +18,9 @@ export interface Member {
   /** Throws an `InputError` for a broken context, which must not stop the others. */
   target(): Target;
   rancher?: RancherView;
+  /** How the user's own kubectl reaches it, and Rancher's cluster. */
+  connection?: Connection;
+  sides?: RancherSides;
 }
 
 export interface Roster {

@@ -1,7 +1,9 @@
+import type { Connection } from '../../diagnosis/connection-flags.js';
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import { SECOND } from '../../evidence/time.js';
 import { asRequestError, ConnectionError, hasStatus, type RequestError } from '../cluster/api-error.js';
 import { ApiClient } from '../cluster/client.js';
+import { connectionOf } from '../cluster/connection.js';
 import { type Kubeconfig, type KubeconfigOptions, loadKubeconfig } from '../cluster/kubeconfig.js';
 import { proxyFor } from '../cluster/proxy.js';
 import { addressOf, type Target, targetOf } from '../cluster/target.js';
@@ -124,8 +126,38 @@ function wayOut(error: RequestError, isRancher: boolean): Reason {
   };
 }
 
-const contextMembers = (config: Kubeconfig, names: readonly string[], env: NodeJS.ProcessEnv): Member[] =>
-  names.map((name) => ({ name, target: () => targetOf(config, name, env) }));
+function contextMembers(config: Kubeconfig, names: readonly string[], options: RosterOptions): Member[] {
+  const { kubeconfig, env = process.env } = options;
+  return names.map((name) => ({
+    name,
+    target: () => targetOf(config, name, env),
+    connection: connectionOf({ kubeconfig, context: name }),
+  }));
+}
+
+/** A context is matched by its address: its name may be that of another Rancher's cluster. */
+function withContexts(
+  members: Member[],
+  server: string,
+  config: Kubeconfig | undefined,
+  options: RosterOptions,
+): Member[] {
+  const contexts = new Map(
+    [...(config?.contexts ?? [])].map(([name, { cluster = '' }]) => [
+      config?.clusters.get(cluster)?.server?.replace(/\/+$/, ''),
+      name,
+    ]),
+  );
+  const connectionTo = (id: string | undefined): Connection => {
+    const context = contexts.get(`${server}/k8s/clusters/${id}`);
+    return context ? connectionOf({ kubeconfig: options.kubeconfig, context }) : { lacksContext: true };
+  };
+  return members.map((member) => {
+    const connection = connectionTo(member.rancher?.id);
+    const downstream = member.rancher?.id === 'local' ? undefined : connection;
+    return { ...member, connection, sides: { rancher: connectionTo('local'), downstream } };
+  });
+}
 
 /** The clusters to check. */
 export async function rosterOf(options: RosterOptions): Promise<Roster> {
@@ -133,14 +165,14 @@ export async function rosterOf(options: RosterOptions): Promise<Roster> {
   const { env = process.env, timeout = USUAL_SILENCE, caFile } = options;
   const config = options.server === undefined ? loadKubeconfig(options) : undefined;
   const contexts = [...(config?.contexts.keys() ?? [])];
-  if (config && options.allContexts) return { members: contextMembers(config, contexts, env) };
+  if (config && options.allContexts) return { members: contextMembers(config, contexts, options) };
 
   const target = config ? configuredServer(config, options, env) : namedServer(options.server ?? '', options, env);
   if (caFile) target.cluster = { ...target.cluster, 'certificate-authority-data': btoa(readAuthority(caFile)) };
   const server = addressOf(target);
   const client = new ApiClient(target, { env, timeout });
   const members = await rancherClusters(client).catch(asRequestError).finally(client.close);
-  if (!(members instanceof Error)) return { server, members };
+  if (!(members instanceof Error)) return { server, members: withContexts(members, server, config, options) };
 
   const rancher = config && rancherOf(config, target.context);
   const { en, zh } = wayOut(members, !config || rancher !== undefined);
@@ -150,7 +182,7 @@ export async function rosterOf(options: RosterOptions): Promise<Roster> {
       zh: `Rancher 拒绝列出集群，因此只检查了 kubeconfig 中的集群。${zh}`,
     };
     const own = contexts.filter((name) => rancherOf(config, name) === rancher);
-    return { server, members: contextMembers(config, own, env), gap: { source: `${server}/v3/clusters`, reason } };
+    return { server, members: contextMembers(config, own, options), gap: { source: `${server}/v3/clusters`, reason } };
   }
   const detail = members.message.slice(0, 200);
   throw new InputError({

@@ -1,9 +1,11 @@
 import { builtInRules } from '../../diagnosis/built-in.js';
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import { withConnection } from '../../diagnosis/connection-flags.js';
 import type { Report } from '../../diagnosis/report.js';
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import type { Recogniser } from '../../rules/rule.js';
 import { ApiClient } from '../cluster/client.js';
+import { connectionOf } from '../cluster/connection.js';
 import type { ConnectOptions } from '../cluster/diagnose-cluster.js';
 import { findKubeconfig } from '../cluster/kubeconfig.js';
 import { type ReadOptions, readCluster } from '../cluster/read-cluster.js';
@@ -75,5 +77,5 @@ export async function diagnoseNode(options: NodeOptions = {}): Promise<Report> {
   const observer = { rules: builtInRules(options.rules) };
   const intake = new Intake(observer, { workers: 0 });
   await readNode(machine, liveSinkInto(intake), options);
-  return conclude(await intake.finish(), observer, options);
+  return withConnection(conclude(await intake.finish(), observer, options), connectionOf(options));
 }

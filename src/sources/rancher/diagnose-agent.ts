@@ -1,5 +1,6 @@
 import { builtInRules } from '../../diagnosis/built-in.js';
 import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import { withConnection } from '../../diagnosis/connection-flags.js';
 import { safe } from '../../diagnosis/quote.js';
 import type { ConnectionStep, Report } from '../../diagnosis/report.js';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../../evidence/rancher/agent-settings.js';
 import { agentIn } from '../../evidence/rancher/downstream.js';
 import type { Recogniser } from '../../rules/rule.js';
+import { connectionOf } from '../cluster/connection.js';
 import type { ConnectOptions } from '../cluster/diagnose-cluster.js';
 import { Intake } from '../intake.js';
 import { readFiles } from '../read-files.js';
@@ -58,8 +60,10 @@ export async function diagnoseAgent(options: AgentOptions): Promise<{ report: Re
   const failures = tried.filter(({ ok }) => !ok);
   const texts = failures.map(({ detail }) => ({ source: `${url?.origin}`, chunks: [Buffer.from(`${detail}\n`)] }));
   const connection = [...compared, ...tried].map((one) => ({ ...one, detail: safe(one.detail) }));
+  const sides = { downstream: connectionOf(downstream ?? {}), rancher: management && connectionOf(management) };
+  const report = conclude(await readFiles(texts, intake), observer, options);
   return {
-    report: { ...conclude(await readFiles(texts, intake), observer, options), connection },
+    report: { ...withConnection(report, sides.downstream, sides), connection },
     isComplete: connection.length > 0 && !failures.length && !isElsewhere,
   };
 }
