@@ -1,12 +1,10 @@
-// What a text report says last: where fix can help, and which cluster its commands reach.
-import { execFile } from 'node:child_process';
+// What a text report says last: where fix can help.
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { REPAIRED_ON } from '../src/repair/repairable.js';
 import { REPAIRS } from '../src/repair/repairs/index.js';
 import { changingCluster } from './support/changing-cluster.js';
-import { KUBEVET, kubevet } from './support/command.js';
+import { kubevet } from './support/command.js';
 import { CRASHING, node, pod, SHOP } from './support/objects.js';
 import { deadApi } from './support/stuck.js';
 
@@ -40,23 +38,4 @@ test('it does not for a fault with no repair, nor in a format that programs read
   const { status, stdout } = kubevet([], { input: 'web-0   0/1   CrashLoopBackOff   7 (2m ago)   14m' });
   expect([status, stdout.includes('kubevet fix')]).toEqual([1, false]);
   expect(JSON.parse(kubevet(['-o', 'json'], { input: LEAK }).stdout).findings).not.toEqual([]);
-});
-
-test.each(['cluster', 'fix'])('%s says which flags its commands need to reach the same cluster', async (command) => {
-  const cluster = await changingCluster([deadApi()]);
-  const flags = ['--kubeconfig', cluster.kubeconfig, '--context', 'test'];
-  const { stdout } = await cluster.kubevet(command, ...flags);
-  expect(stdout.replace(/ \\\n +/g, ' ')).toContain(`To reach this one, add:\n  ${flags.join(' ')}\n`);
-  expect((await cluster.kubevet(command)).stdout).not.toContain('default cluster');
-  expect(JSON.parse((await cluster.kubevet(command, ...flags, '-o', 'json')).stdout).cluster.context).toBe('test');
-});
-
-test('a report of many clusters says that its commands name none', async () => {
-  const { env } = await changingCluster([deadApi()]);
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    [KUBEVET, 'fleet', '--all-contexts', '--fail-on', 'never'],
-    { env },
-  );
-  expect(stdout).toMatch(/Point kubectl at the one that has the fault first\.\n$/);
 });

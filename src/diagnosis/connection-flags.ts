@@ -8,7 +8,7 @@ import type { Finding, NextStep, Report } from './report.js';
 export interface Connection {
   kubeconfig?: string | undefined;
   context?: string | undefined;
-  /** It was reached through Rancher, and the user has no context for it. */
+  /** No context is known for it, so its commands get a word to replace. */
   lacksContext?: boolean | undefined;
 }
 
@@ -100,7 +100,11 @@ export function withConnection<Whole extends Report>(report: Whole, own: Connect
     const connections: Partial<Record<string, Connection>> = {
       cluster: own,
       client: own,
-      ...(sides ?? (side && { [side]: own })),
+      // Whoever named one cluster has several, and the current one need not be Rancher's.
+      ...((own.context || own.kubeconfig) && { rancher: { lacksContext: true } }),
+      ...(side && !sides && { [side]: own }),
+      ...(sides?.rancher && { rancher: sides.rancher }),
+      ...(sides?.downstream && { downstream: sides.downstream }),
     };
     return { ...finding, next: finding.next.map((step) => pointed(step, connections[step.on ?? ''], report)) };
   });

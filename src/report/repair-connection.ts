@@ -6,12 +6,17 @@ export function repairsWithConnection(report: RepairReport, connection: Connecti
   if (!connection.kubeconfig && !connection.context) return report;
   const pointed = <Shown extends { run?: string }>(shown: Shown): Shown =>
     shown.run ? { ...shown, run: pointedAt(shown.run, connection) } : shown;
-  const inText = (text: string): string =>
-    text.replace(/kubevet (?:cluster|node|fix|undo)\b/g, (command) => pointedAt(command, connection));
+  const within = (command: RegExp) => (text: string) => text.replace(command, (found) => pointedAt(found, connection));
+  // A note may also send the reader to kubevet on another machine, where the flags do not hold.
+  const inNote = within(/(?<=: |：)kubectl\b/g);
   return {
     ...report,
-    repairs: report.repairs.map((repair) => ({ ...pointed(repair), steps: repair.steps.map(pointed) })),
-    warnings: report.warnings.map(inText),
+    repairs: report.repairs.map((repair) => ({
+      ...pointed(repair),
+      steps: repair.steps.map(pointed),
+      notes: repair.notes.map(inNote),
+    })),
+    warnings: report.warnings.map(within(/kubevet (?:cluster|node|fix|undo)\b/g)),
     ...(report.run && { undo: pointedAt(`kubevet undo ${report.run}`, connection) }),
   };
 }

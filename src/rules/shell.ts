@@ -45,7 +45,7 @@ export const resetEtcd = (flags = ''): string =>
 export const restartStaticPods = (containers: string): string =>
   inTurn(
     'systemctl is-active kubelet',
-    `crictl ps -q --label io.kubernetes.pod.namespace=kube-system --name '^(${containers})$' | xargs -r crictl stop`,
+    `crictl ps -q --label io.kubernetes.pod.namespace=kube-system --name '^(${containers})$' | xargs -r crictl stop --timeout 20`,
   );
 
 export const RENEW_WITH_KUBEADM = inTurn(

@@ -82,8 +82,8 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Otherwise stop the service on all other servers. On one server only, keep a copy, restore the newest snapshot, given by its full path, and start. Changes since that snapshot are lost. If the copy fails, nothing is reset. On each other server, one at a time, move server/db away and start the service: never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
-        zh: '否则先停止其他所有 server 的服务。只在一台 server 上保留副本、恢复最新的快照（写完整路径）并启动。快照之后的变更会丢失。如果复制失败，不会执行重置。其余 server 逐台移走 server/db 后再启动服务，切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
+        en: 'Otherwise stop the service on all other servers. On one server only, keep a copy, restore the newest snapshot, given by its full path, and start. Changes since that snapshot are lost. If the copy fails, nothing is reset. Then, on each other server, one at a time: point server in config.yaml at this one, move server/db away, and start the service. Without that setting it would begin an empty cluster. Never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
+        zh: '否则先停止其他所有 server 的服务。只在一台 server 上保留副本、恢复最新的快照（写完整路径）并启动。快照之后的变更会丢失。如果复制失败，不会执行重置。然后逐台处理其余 server：把 config.yaml 中的 server 参数指向这一台，移走 server/db，再启动服务。缺少该参数时，它会新建一个空集群。切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
       },
       run: inTurn(
         'test -s {SNAPSHOT_FILE}',

@@ -57,8 +57,8 @@ export default defineRule({
     {
       where: 'server',
       why: {
-        en: 'Only if most members are lost for good: stop the service on all other servers. On the survivor with the newest data, and on no other, copy the data, reset the membership to itself, and start. Changes that it had not received are lost. If the copy fails, nothing is reset. On each other server, one at a time, move server/db away and start the service: never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
-        zh: '仅当多数成员已永久丢失时：先停止其他所有 server 的服务。只在数据最新的那一台上复制数据、把成员列表重置为它自己并启动。它尚未收到的变更会丢失。如果复制失败，不会执行重置。其余 server 逐台移走 server/db 后再启动服务，切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
+        en: 'Only if most members are lost for good: stop the service on all other servers. On the survivor with the newest data, and on no other, copy the data, reset the membership to itself, and start. Changes that it had not received are lost. If the copy fails, nothing is reset. Then, on each other server, one at a time: point server in config.yaml at this one, move server/db away, and start the service. Without that setting it would begin an empty cluster. Never reset a second one. If Rancher provisioned the cluster, restore a snapshot there instead.',
+        zh: '仅当多数成员已永久丢失时：先停止其他所有 server 的服务。只在数据最新的那一台上复制数据、把成员列表重置为它自己并启动。它尚未收到的变更会丢失。如果复制失败，不会执行重置。然后逐台处理其余 server：把 config.yaml 中的 server 参数指向这一台，移走 server/db，再启动服务。缺少该参数时，它会新建一个空集群。切勿再重置第二台。由 Rancher 部署的集群，请改在 Rancher 中恢复快照。',
       },
       run: resetEtcd(),
       only: ['rke2', 'k3s'],
@@ -75,7 +75,7 @@ export default defineRule({
   avoid: [
     {
       en: 'Never reset or force a new cluster on more than one member: you would get separate clusters.',
-      zh: '绝不要在多个成员上同时重置或强制新建集群：那会得到几个互不相干的集群。',
+      zh: '只能在一个成员上重置或强制新建集群，绝不要再对第二个成员执行，先后执行也不行：那会得到几个互不相干的集群。',
     },
   ],
   references: [

@@ -1,6 +1,11 @@
 import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
+const START_OR_REMOVE = {
+  en: 'Start the peer, or open TCP 2379 and 2380 between the members. Only if its machine is gone for good, remove it, before you add a replacement. A removed member cannot come back with its old data.',
+  zh: '启动对端，或放通成员之间的 TCP 2379 和 2380。仅当那台机器已永久下线时才移除该成员，而且要先移除、再添加新成员。被移除的成员无法再带着旧数据回来。',
+};
+
 export default defineRule({
   id: 'etcd/peer-unreachable',
   kind: 'cause',
@@ -50,18 +55,8 @@ export default defineRule({
     },
   ],
   fix: [
-    {
-      where: 'server',
-      why: {
-        en: 'Start the peer, or open TCP 2379 and 2380 between the members. Only if its machine is gone for good, remove it, before you add a replacement. A removed member cannot come back with its old data.',
-        zh: '启动对端，或放通成员之间的 TCP 2379 和 2380。仅当那台机器已永久下线时才移除该成员，而且要先移除、再添加新成员。被移除的成员无法再带着旧数据回来。',
-      },
-      run: {
-        kubeadm: '{@etcdctl} member remove {MEMBER_ID}',
-        rke1: '{@etcdctl} member remove {MEMBER_ID}',
-        other: 'kubectl delete node {LOST_NODE}',
-      },
-    },
+    { where: 'server', why: START_OR_REMOVE, run: '{@etcdctl} member remove {MEMBER_ID}', only: ['kubeadm', 'rke1'] },
+    { where: 'cluster', why: START_OR_REMOVE, run: 'kubectl delete node {LOST_NODE}', only: ['rke2', 'k3s'] },
   ],
   references: [
     'https://github.com/etcd-io/etcd/blob/main/server/etcdserver/api/rafthttp/probing_status.go',

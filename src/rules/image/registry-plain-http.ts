@@ -45,8 +45,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Best, give the registry TLS. On a trusted network, add [host."http://{registry|REGISTRY}"] to /etc/containerd/certs.d/{registry|REGISTRY}/hosts.toml on every node, set config_path to /etc/containerd/certs.d, and restart. With Docker, list it in insecure-registries.',
-        zh: '最好为镜像仓库启用 TLS。在可信网络中，也可以在每个节点的 /etc/containerd/certs.d/{registry|仓库地址}/hosts.toml 中加入 [host."http://{registry|仓库地址}"]，把 config_path 设为 /etc/containerd/certs.d 后重启。使用 Docker 时则加入 insecure-registries。',
+        en: 'Best, give the registry TLS. On a trusted network, add [host."http://{registry|REGISTRY}"] to /etc/containerd/certs.d/{registry|REGISTRY}/hosts.toml on every node, set config_path to /etc/containerd/certs.d, and restart, one node at a time. With Docker, list it in insecure-registries.',
+        zh: '最好为镜像仓库启用 TLS。在可信网络中，也可以在每个节点的 /etc/containerd/certs.d/{registry|仓库地址}/hosts.toml 中加入 [host."http://{registry|仓库地址}"]，把 config_path 设为 /etc/containerd/certs.d 后逐台重启。使用 Docker 时则加入 insecure-registries。',
       },
       run: '{@restartRuntime}',
       only: ['kubeadm', 'rke1'],
@@ -54,8 +54,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Best, give the registry TLS. On a trusted network, give it the endpoint http://{registry|REGISTRY} under mirrors in registries.yaml on every node, and restart.',
-        zh: '最好为镜像仓库启用 TLS。在可信网络中，也可以在每个节点 registries.yaml 的 mirrors 下，把它的 endpoint 写成 http://{registry|仓库地址}，然后重启。',
+        en: 'Best, give the registry TLS. On a trusted network, give it the endpoint http://{registry|REGISTRY} under mirrors in registries.yaml on every node, and restart, one node at a time.',
+        zh: '最好为镜像仓库启用 TLS。在可信网络中，也可以在每个节点 registries.yaml 的 mirrors 下，把它的 endpoint 写成 http://{registry|仓库地址}，然后逐台重启。',
       },
       run: '{@restartRuntime}',
       only: ['rke2', 'k3s', 'rancher-docker'],

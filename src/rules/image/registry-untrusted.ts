@@ -66,8 +66,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: "On every node, add the CA to the system's trust store (update-ca-certificates or update-ca-trust), then restart the runtime, which reads it only at start.",
-        zh: '在每个节点上把 CA 加入系统信任库（update-ca-certificates 或 update-ca-trust），然后重启运行时，它只在启动时读取信任库。',
+        en: "On every node, add the CA to the system's trust store (update-ca-certificates or update-ca-trust), then restart the runtime, one node at a time: it reads the store only at start.",
+        zh: '在每个节点上把 CA 加入系统信任库（update-ca-certificates 或 update-ca-trust），然后逐台重启运行时，它只在启动时读取信任库。',
       },
       run: '{@restartRuntime}',
       when: '!problem',
@@ -76,8 +76,8 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'On every node, copy the CA and name it as tls.ca_file under configs.{registry|REGISTRY} in registries.yaml, then restart. If Rancher provisions the cluster, set caBundle there instead.',
-        zh: '把 CA 复制到每个节点，在 registries.yaml 的 configs.{registry|REGISTRY} 下用 tls.ca_file 指向它，然后重启。由 Rancher 创建的集群请改在 Rancher 中设置 caBundle。',
+        en: 'On every node, copy the CA and name it as tls.ca_file under configs.{registry|REGISTRY} in registries.yaml, then restart, one node at a time. If Rancher provisions the cluster, set caBundle there instead.',
+        zh: '把 CA 复制到每个节点，在 registries.yaml 的 configs.{registry|REGISTRY} 下用 tls.ca_file 指向它，然后逐台重启。由 Rancher 创建的集群请改在 Rancher 中设置 caBundle。',
       },
       run: '{@restartRuntime}',
       when: '!problem',

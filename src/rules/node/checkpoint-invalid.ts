@@ -60,7 +60,7 @@ export const examples: Examples = {
       input:
         'E0302 08:15:11.204518 912 kubelet.go:1511] "Failed to start ContainerManager" err="start cpu manager error: could not restore state from checkpoint: configured policy \\"static\\" differs from state checkpoint policy \\"none\\""',
       facts: { manager: 'cpu' },
-      command: 'cpu_manager_state.bak',
+      command: 'mv /var/lib/kubelet/cpu_manager_state',
     },
   ],
   ignore: [

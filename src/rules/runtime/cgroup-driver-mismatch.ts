@@ -223,7 +223,7 @@ export const examples: Examples = {
       input:
         'E0302 08:15:11.204518 912 server.go:302] "Failed to run kubelet" err="failed to run Kubelet: misconfiguration: kubelet cgroup driver: \\"systemd\\" is different from docker cgroup driver: \\"cgroupfs\\""',
       facts: { kubeletDriver: 'systemd', runtimeDriver: 'cgroupfs' },
-      command: 'try-restart docker',
+      command: "try-restart 'docker",
     },
   ],
   ignore: [

@@ -41,7 +41,7 @@ export default defineRule({
   avoid: [
     {
       en: 'Do not delete the budget or drain with --disable-eviction unless an outage is acceptable: it may guard the last copy of a volume.',
-      zh: '除非能接受中断，否则不要删除预算或使用 --disable-eviction：它保护的可能是存储卷的最后一个副本。',
+      zh: '除非能接受中断，否则不要删除预算或用 --disable-eviction 排空节点：它保护的可能是存储卷的最后一个副本。',
     },
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/registry/core/pod/storage/eviction.go'],

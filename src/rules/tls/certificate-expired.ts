@@ -261,8 +261,8 @@ export default defineRule({
     {
       where: 'client',
       why: {
-        en: 'In the folder with cluster.yml and cluster.rkestate, back up the state and rotate. For a cluster that Rancher created, use Rotate Certificates in Cluster Management instead. Every component restarts.',
-        zh: '在存放 cluster.yml 和 cluster.rkestate 的目录下，先备份状态文件再轮换。由 Rancher 创建的集群，请改用“集群管理”中的“轮换证书”。所有组件都会重启。',
+        en: 'Only if the check shows an expired certificate. In the folder with cluster.yml and cluster.rkestate, back up the state and rotate. For a cluster that Rancher created, use Rotate Certificates in Cluster Management instead. Every component restarts.',
+        zh: '仅当上面的检查显示证书已过期时才执行。在存放 cluster.yml 和 cluster.rkestate 的目录下，先备份状态文件再轮换。由 Rancher 创建的集群，请改用“集群管理”中的“轮换证书”。所有组件都会重启。',
       },
       run: inTurn(`cp cluster.rkestate ${newFile('cluster.rkestate')}`, 'rke cert rotate'),
       only: ['rke1'],

@@ -116,7 +116,7 @@ export default defineRule({
   avoid: [
     {
       en: 'Do not delete the pod before reading its log: the replacement crashes the same way, and the log is lost.',
-      zh: '看日志之前不要删除 Pod：新 Pod 照样会崩溃，旧日志却没了。',
+      zh: '看日志之前不要删除 Pod：新 Pod 照样会崩溃，旧日志却会丢失。',
     },
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kuberuntime/kuberuntime_manager.go'],

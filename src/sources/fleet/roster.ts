@@ -143,8 +143,8 @@ function withContexts(
   options: RosterOptions,
 ): Member[] {
   const contexts = new Map(
-    [...(config?.contexts ?? [])].map(([name, { cluster = '' }]) => [
-      config?.clusters.get(cluster)?.server?.replace(/\/+$/, ''),
+    [...(config?.contexts ?? [])].map(([name, { cluster }]) => [
+      config?.clusters.get(cluster ?? '')?.server?.replace(/\/+$/, ''),
       name,
     ]),
   );
