@@ -1,9 +1,11 @@
 // Runs every kubectl command that a rule suggests against a real API server, so that none fails for its own syntax.
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { nextSteps } from '../src/diagnosis/advice.js';
 import { builtInRules } from '../src/diagnosis/built-in.js';
+import { pointedAt } from '../src/diagnosis/connection-flags.js';
 import { factsOfRule } from '../src/rules/check-rule.js';
 import { IMAGE, startLab } from './lab.js';
 
@@ -69,9 +71,10 @@ function suggestedCommands() {
         );
         for (const line of filled.split('\n').filter((one) => one.includes('kubectl '))) {
           const onLab = line
+            .replace(/^\(trap .* INT; | &&$|(?<=rancher-webhook)\)$/g, '')
             .replace(/^docker exec web /, '')
             .replace(/\/etc\/rancher\/\w+\/(?:rke2|k3s)\.yaml/, '/etc/kubernetes/admin.conf');
-          commands.set(onLab, rule.id);
+          commands.set(pointedAt(onLab, { kubeconfig: '/etc/kubernetes/admin.conf' }), rule.id);
         }
       }
     }
@@ -157,6 +160,7 @@ afterAll(() => lab?.stop());
 
 async function failureOf(command) {
   writeFileSync(join(lab.dir, 'failures'), '');
+  expect(spawnSync('bash', ['-n', '-c', command]).status, command).toBe(0);
   await lab.exec(['bash', '-c', `cd ${lab.dir}; PATH=${lab.dir}/bin:$PATH\n${command}`]);
   return readFileSync(join(lab.dir, 'failures'), 'utf8');
 }

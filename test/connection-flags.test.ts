@@ -7,10 +7,13 @@ import { pointedAt, withConnection } from '../src/diagnosis/connection-flags.js'
 import { diagnoseText } from '../src/diagnosis/diagnose-text.js';
 import { changingCluster } from './support/changing-cluster.js';
 import { KUBEVET } from './support/command.js';
+import { assistantOf } from './support/mcp-client.js';
 import { stepsOf } from './support/steps.js';
-import { deadApi } from './support/stuck.js';
+import { deadApi, inNamespace } from './support/stuck.js';
 
 const PROD = { kubeconfig: '/home/me/my config', context: 'prod' };
+/** Its Service is there, so fix refuses, and prints a command to go on with. */
+const REFUSED = [deadApi(), inNamespace('monitoring', 'Service', 'metrics')];
 const FLAGS = "--kubeconfig '/home/me/my config' --context prod";
 
 test.each([
@@ -38,8 +41,7 @@ test("no rule's command for this machine is left to the current cluster", () => 
     .filter(({ on }) => ['cluster', 'client', 'rancher'].includes(on));
   const [finding] = withConnection({ language: 'en', findings: [{ subjects: [], next }] }, PROD).findings;
   const calls = finding.next.flatMap(
-    ({ run = '' }) =>
-      run.match(/(?<!docker exec \S+ |command -v |which )(?<![\w/=-])(?:kubectl|helm|calicoctl) .*/g) ?? [],
+    ({ run = '' }) => run.match(/(?<!docker exec \S+ |-c )(?<![\w/=-])(?:kubectl|helm|calicoctl) .*/g) ?? [],
   );
   expect(calls.length).toBeGreaterThan(200);
   expect(calls.filter((call) => !/^\w+ --(?:kubeconfig|context)/.test(call))).toEqual([]);
@@ -64,15 +66,22 @@ test.each([
   ['fix', 'text'],
   ['fix', 'json'],
 ])('%s -o %s has the flags in its commands', async (command, format) => {
-  const cluster = await changingCluster([deadApi()]);
-  // fix refuses this one, and prints a command to go on with.
-  cluster.intercept = ({ path }) =>
-    command === 'fix' && path.includes('/namespaces/') ? { code: 403, body: {} } : undefined;
+  const cluster = await changingCluster(REFUSED);
   const flags = ['--kubeconfig', cluster.kubeconfig, '--context', 'test'];
   const { stdout } = await cluster.kubevet(command, ...flags, '-o', format);
-  const calls = stdout.replace(/ \\\n +/g, ' ').match(/kubectl (?:-|get|delete|describe|logs).*/g);
+  const calls = stdout
+    .replace(/<\/?span[^>]*>/g, '')
+    .replace(/ \\\n +/g, ' ')
+    .match(/kubectl (?:-|get|delete|describe|logs).*/g);
   expect(calls).not.toBeNull();
   for (const call of calls) expect(call).toContain(`kubectl ${flags.join(' ')} `);
+});
+
+test.each(['diagnose_cluster', 'plan_repair'])("an assistant's %s has the context in its commands", async (tool) => {
+  const { env } = await changingCluster(REFUSED);
+  const { call } = await assistantOf(process.execPath, [KUBEVET, 'mcp', '--no-node'], env);
+  const { text, data } = await call(tool, { context: 'test' });
+  for (const shown of [text, JSON.stringify(data)]) expect(shown).toContain('kubectl --context test ');
 });
 
 test('the command that undoes a repair has them too', async () => {

@@ -136,7 +136,11 @@ test('an absolute link is followed inside the root', async () => {
     }),
   );
   link(root, 'var/lib/kubelet/pki/kubelet-client-current.pem', '/var/lib/kubelet/pki/kubelet-client-1.pem');
-  expect(await findingsAt(root)).toMatchObject([{ id: 'tls/certificate-expired', facts: { owner: 'kubelet' } }]);
+  const findings = await findingsAt(root);
+  expect(findings).toMatchObject([{ id: 'tls/certificate-expired', facts: { owner: 'kubelet' } }]);
+  const commands = findings[0].next.map(({ run }) => run).join('\n');
+  expect(commands).toContain('kubeadm kubeconfig user');
+  expect(commands).not.toMatch(/certs renew|crictl/);
 });
 
 test.each([
