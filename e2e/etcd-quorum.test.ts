@@ -36,7 +36,7 @@ test("a restart that would lose etcd's quorum is refused, also where expired cer
     const [run, before, peer] = [repairer(lab, 'quorum'), await member(), await lab.sh(`cat ${PKI}/peer.crt`)];
     const refused = (who) => [
       1,
-      expect.stringMatching(`refused: etcd needs 2 of its 3 members.* Repair first: ${who}`),
+      expect.stringMatching(`refused: etcd needs 2 of its 3 members.* Not connected: ${who}`),
     ];
     expect(outcomeOf(await run.fix('--all'))).toEqual(refused('three'));
     await expire('etcd-server');

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { finish, fixOnFullDisk, SWEEP, succeeds } from './interrupting.js';
 import { startLab, until } from './lab.js';
-import { outcomeOf, repairer } from './repairing.js';
+import { expectStopped, outcomeOf, repairer } from './repairing.js';
 
 const ID = 'etcd/quota-exceeded';
 const QUOTA = '--quota-backend-bytes 8388608';
@@ -44,6 +44,16 @@ test('a full etcd is planned for, cured and writable again, and its snapshot is 
   expect(outcomeOf(await kubevet.fix('--all'))).toEqual([0]);
   await expectWholeSnapshot(kubevet);
   expect(outcomeOf(await kubevet.undo())).toEqual([0, `${ID} kept`]);
+});
+
+test('it stops when room is made by hand while the question waits', async () => {
+  await fill();
+  const byHand = () =>
+    inEtcd(`await etcd('kv/compaction', { revision: (await etcd('maintenance/status')).header.revision, physical: true });
+      await etcd('maintenance/defragment');
+      for (const alarm of (await etcd('maintenance/alarm')).alarms) await etcd('maintenance/alarm', { ...alarm, action: 'DEACTIVATE' });
+      return 0`);
+  await expectStopped(lab, await repairer(lab, 'by-hand').answeredAfter(byHand, ID), ID);
 });
 
 test('interrupted at any moment, it can be finished, with one whole snapshot', SWEEP, () =>

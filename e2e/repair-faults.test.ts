@@ -153,7 +153,7 @@ test('a bad rollout goes back to the revision that ran, unless Helm owns it', as
   expect(outcomeOf(refused)).toContain(
     'workload/bad-rollout refused: Deployment apps/web has been changed since the repair.',
   );
-  expect([refused.status, await imageOf('statefulset/db')]).toEqual([2, IMAGE]);
+  expect([refused.status, await imageOf('deployment/web'), await imageOf('statefulset/db')]).toEqual([2, IMAGE, BAD]);
   await lab.sh('kubectl -n apps set env deployment/web MODE-');
   expect(outcomeOf(await kubevet.undo())).toEqual([0, ...Array(3).fill('workload/bad-rollout undone')]);
   expect([await imageOf('deployment/web'), await imageOf('statefulset/db')]).toEqual([BAD, BAD]);

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { EXHAUSTIVE } from '../test/support/interruptions.js';
 import { finish, finishOrUndo, fixOnFullDisk, SWEEP, succeeds, withFullFolder } from './interrupting.js';
 import { IMAGE, startLab, until } from './lab.js';
-import { outcomeOf, repairer } from './repairing.js';
+import { expectStopped, outcomeOf, repairer } from './repairing.js';
 
 const STORE = '/var/lib/cni/networks/k8s-pod-network';
 
@@ -149,20 +149,33 @@ describe('reserved names', () => {
     await signal('CONT');
   });
 
-  // containerd lists the sandbox only after a minute, when it gives up on its own clean-up.
+  /** Gives the dead sandbox that such a call leaves. containerd lists it only after a minute, when it gives up. */
+  async function leaveDeadSandbox(pod) {
+    await lab.sh('kubectl delete pods --now -l "run notin (bystander, victim)",run');
+    const { locker, sandbox } = await hang(pod);
+    await until(() => lab.sh(`grep "Failed to destroy network for sandbox.*${sandbox}" /var/log/containerd.log`));
+    await lab.sh(`kill ${locker}`);
+    await until(async () => expect(outcomeOf(await repairer(lab, 'name').plan(ID))).toEqual([1, `${ID} planned`]));
+    expect(await records()).toContain(sandbox);
+    return sandbox;
+  }
+
+  test.runIf(EXHAUSTIVE)('the repair stops when the kubelet frees the name while the question waits', async () => {
+    await leaveDeadSandbox('freed');
+    const goOn = async () => {
+      await signal('CONT');
+      await lab.sh('kubectl wait --for condition=Ready pod/freed --timeout 120s');
+    };
+    await expectStopped(lab, await repairer(lab, 'freed').answeredAfter(goOn, ID), ID);
+  });
+
   test.runIf(EXHAUSTIVE)('the dead sandbox that such a call leaves is removed, however interrupted', SWEEP, () => {
     let holder;
     return finish(lab, 'name', {
       // The fault shows until the kubelet goes on, so a run that is not interrupted ends as not yet verified.
       words: [ID, '--wait', '0'],
       async makeFault(pod) {
-        await lab.sh('kubectl delete pods --now -l "run notin (bystander, victim)",run');
-        const { locker, sandbox } = await hang(pod);
-        await until(() => lab.sh(`grep "Failed to destroy network for sandbox.*${sandbox}" /var/log/containerd.log`));
-        await lab.sh(`kill ${locker}`);
-        await until(async () => expect(outcomeOf(await repairer(lab, 'name').plan(ID))).toEqual([1, `${ID} planned`]));
-        holder = sandbox;
-        expect(await records()).toContain(holder);
+        holder = await leaveDeadSandbox(pod);
       },
       async expectCured(kubevet, pod) {
         const finishing = kubevet.fix(ID);

@@ -1,5 +1,8 @@
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
 import { DIE_AT, wasInterrupted } from '../test/support/interruptions.js';
-import { KUBEVET } from './lab.js';
+import { KUBEVET, until } from './lab.js';
 
 /**
  * Runs fix and undo in a lab, with a journal of their own there. Each gives the JSON report, with `status` and `stdout`.
@@ -18,8 +21,27 @@ export function repairer(lab, name, flags = []) {
     const result = await lab.exec([...command, ...args, ...flags], { env: { ...env, ...interruption.env } });
     return wasInterrupted(interruption, result);
   };
+  /** Runs fix on a terminal, and answers yes only when `meanwhile` has ended. */
+  const answeredAfter = async (meanwhile, ...args) => {
+    const place = mkdtempSync(join(lab.dir, 'question-'));
+    const read = (name) => (existsSync(join(place, name)) ? readFileSync(join(place, name), 'utf8') : '');
+    const command = [process.execPath, KUBEVET, 'fix', '--apply', '-o', 'json', ...args, ...flags].join(' ');
+    const script = `cd ${place}; until [ -e answer ]; do sleep 0.1; done | cat - answer | script -qec '${command} >report' /dev/null >screen`;
+    const running = lab.exec(['sh', '-c', script], { env });
+    let answer = 'no';
+    try {
+      await until(() => /\? .*: $/.test(read('screen')) || read('report') !== '', { every: 0.1 });
+      expect(read('report'), 'fix ended without a question').toBe('');
+      await meanwhile();
+      answer = 'yes';
+    } finally {
+      writeFileSync(join(place, 'answer'), `${answer}\n`);
+    }
+    return { status: (await running).status, ...JSON.parse(read('report')) };
+  };
   return {
     folder,
+    answeredAfter,
     plan: (...args) => report('fix', ...args),
     // A loaded machine may need longer than the usual wait.
     fix: (...args) => report('fix', '--wait', '200s', ...args, '--apply', '--yes'),
@@ -44,4 +66,11 @@ export async function contentsOf(lab, words, { withUid = true } = {}) {
     const { name, uid, labels, annotations, finalizers } = metadata;
     return { ...rest, name, labels, annotations, finalizers, ...(withUid && { uid }) };
   });
+}
+
+/** Each of these repairs was stopped by the second diagnosis, and none began a step. */
+export async function expectStopped(lab, report, ...ids) {
+  const stopped = ids.map((id) => expect.stringMatching(`^${id} stopped: .*so the repair was not made`));
+  expect(outcomeOf(report)).toEqual([2, ...stopped]);
+  expect(await lab.sh(`cat ${report.journal}/journal.jsonl`)).not.toContain('"type":"begun"');
 }

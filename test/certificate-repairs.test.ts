@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { hasApiComeBack } from '../src/evidence/host/services.js';
 import { flawOf, newRequest, SIGNER } from '../src/repair/certificates/serving-request.js';
 import { quorumObstacle } from '../src/repair/conditions/quorum-kept.js';
-import { restarting } from '../src/repair/steps/restart-service.js';
+import { restarting, restartingSupervisor } from '../src/repair/steps/restart-service.js';
 import { issue } from './support/certificates.js';
 import { filesOf, LAYOUTS, leaf, running } from './support/node-trees.js';
 import {
@@ -91,23 +91,27 @@ describe.each([
 ])('%s', (name, unit) => {
   const { apiCertificate, kubeletCertificate } = LAYOUTS[name];
   const data = `var/lib/rancher/${name}`;
-  const rotation = `${name} certificate rotate --data-dir /${data} --service ${name}-server`;
 
-  test('a server is backed up by its own command, and restarted', async () => {
+  test('a server is backed up, marked to renew its cached certificate, and restarted', async () => {
     const scripts = { systemctl: `cp fresh ${apiCertificate}` };
-    const { outcome, calls, repairs } = await fixNode(filesOf(name, { [apiCertificate]: old, ...running() }), {
+    const { outcome, calls, repairs, read } = await fixNode(filesOf(name, { [apiCertificate]: old, ...running() }), {
       scripts,
     });
-    expect([outcome, calls]).toEqual([['repaired'], [rotation, `systemctl restart ${unit}`]]);
+    expect([outcome, calls]).toEqual([['repaired'], [`systemctl restart ${unit}`]]);
+    const [copy] = /var\S+$/.exec(repairs[0].steps[0].text);
+    expect([read(`${copy}/serving-kube-apiserver.crt`), read(`${data}/server/tls/dynamic-cert-regenerate`)]).toEqual([
+      old,
+      '',
+    ]);
     expect(repairs[0].notes.join()).toContain('other servers');
   });
 
   test('a certificate that the scheduler signed itself goes together with its key', async () => {
     const pair = `${data}/server/tls/kube-scheduler/kube-scheduler`;
-    const { outcome, read } = await fixNode(
-      filesOf(name, { [`${pair}.crt`]: old, [`${pair}.key`]: 'key', ...running() }),
-    );
-    expect([outcome, read(`${pair}.crt`), read(`${pair}.key`)]).toEqual([['repaired'], undefined, undefined]);
+    const files = filesOf(name, { [`${pair}.crt`]: old, [`${pair}.key`]: 'key', ...running() });
+    const scripts = { systemctl: `[ -e ${pair}.crt ] || [ -e ${pair}.key ] || cp fresh ${pair}.crt` };
+    expect((await fixNode(files, { scripts })).outcome).toEqual(['repaired']);
+    expect((await fixNode(files)).outcome).toEqual([expect.stringMatching(/^unverified: .*no certificate yet/)]);
   });
 
   test("a server is not restarted while etcd's members cannot be counted", () =>
@@ -136,6 +140,7 @@ describe('Rancher in Docker', () => {
     expect(outcome).toEqual(['repaired']);
     const expected = [
       /server-url/,
+      /server-url/,
       /cp -a/,
       /delete secret k3s-serving/,
       /delete secret serving-cert/,
@@ -147,7 +152,7 @@ describe('Rancher in Docker', () => {
     expect(calls).toEqual([...expected, ...second].map((one) => expect.stringMatching(one)));
   });
 
-  test('is not restarted from inside', () => expectRefusal(rancherContainer(), /inside it/));
+  test('is not restarted from inside', () => expectRefusal(rancherContainer({ '.dockerenv': '' }), /inside it/));
   test('is not touched for a certificate that was supplied', () =>
     expectRefusal(
       dockerHostOf(rancherContainer({ [CACHE]: '{}', 'etc/rancher/ssl/cert.pem': old })),
@@ -249,7 +254,12 @@ describe("etcd's quorum", () => {
   );
 
   test('guards each service that may hold a member', () => {
-    const units = ['etcd', 'k3s', 'k3s-edge', 'rke2-server', 'k3s-agent', 'rke2-agent', 'kubelet'];
-    expect(units.filter((unit) => restarting(unit).requires?.length)).toEqual(units.slice(0, 4));
+    const steps = [
+      restarting('etcd'),
+      restartingSupervisor({ unit: 'k3s-agent', role: 'server' }),
+      restartingSupervisor({ unit: 'k3s', role: 'agent' }),
+      restarting('kubelet'),
+    ];
+    expect(steps.filter(({ requires }) => requires?.length)).toEqual(steps.slice(0, 2));
   });
 });

@@ -31,11 +31,11 @@ describe('a clean-up Job', () => {
   test.each([
     ['that sleeps', /^Let/, () => [job(40), running(30), home(9000)]],
     ['that has no pod yet', /^Let/, () => [job(1)]],
-    ['that gets no pod', /is stuck/, () => [job(40)]],
-    ['whose pod gets no node', /is stuck/, () => [job(40), { ...podOf(READY, { conditions: [] }), spec: {} }]],
+    ['that gets no pod', /has not ended\.$/, () => [job(40)]],
+    ['whose pod gets no node', /has not ended\.$/, () => [job(40), { ...podOf(READY, { conditions: [] }), spec: {} }]],
     ['that cannot pull', /is stuck/, () => [job(40), podOf(unpulled)]],
     ['that crashes', /is stuck/, () => [job(100), podOf(CRASHING)]],
-    ['that runs on and on', /is stuck/, () => [job(200), running(190)]],
+    ['that runs on and on', /has not ended\.$/, () => [job(200), running(190)]],
     ['older than cattle-system', /new agent\.$/, () => [job(40), running(30), home(10)]],
     ['older than the agent’s token', /imported again/, () => [job(60), running(30), home(9000), token]],
     ['on a management cluster', /management cluster/, () => [job(900), node('local-node')]],
@@ -45,7 +45,7 @@ describe('a clean-up Job', () => {
   });
 
   test('that is stuck goes first, with its pods, also when only the namespace was named; undo keeps it away', async () => {
-    const cluster = await changingCluster([job(900), LEFT]);
+    const cluster = await changingCluster([{ ...job(900), spec: { ...job(900).spec, suspend: true } }, LEFT]);
     expect((await run(cluster, 'fix', 'api/namespace-terminating', '--apply', '--yes')).status).toBe(0);
     expect(written(cluster)).toEqual([`DELETE ${JOB}`, 'PATCH cattle-system']);
     expect(cluster.writes[0].body.propagationPolicy).toBe('Background');
@@ -55,6 +55,16 @@ describe('a clean-up Job', () => {
       irreversible: [expect.stringContaining('not created again')],
     });
     expect(cluster.writes).toHaveLength(2);
+  });
+
+  test('that is only overdue is not deleted, and holds back the rest', async () => {
+    const cluster = await changingCluster([node('node-a'), job(900), running(800), LEFT]);
+    const { status, repairs } = await run(cluster, 'fix', '--all', '--apply', '--yes');
+    expect([status, repairs[0].wayOut, cluster.writes]).toEqual([
+      1,
+      expect.stringContaining('may still be at work'),
+      [],
+    ]);
   });
 
   test('that is at work is waited for, and only then is anything changed', async () => {

@@ -121,6 +121,21 @@ test.each([
   expect([status, stdout + stderr, cluster.writes.length]).toEqual([2, expect.stringContaining(message), 1]);
 });
 
+test('undo reverts the repairs that it can, names the other, and takes that one up later', async () => {
+  const cluster = await changingCluster([deadApi(), POLICY]);
+  await cluster.kubevet(...APPLY);
+  cluster.add(deadApi(API, 'elsewhere')).metadata.uid = 'new';
+  const undo = async () => {
+    const { status, stdout } = await cluster.kubevet('undo', '--yes', '-o', 'json');
+    return [status, ...JSON.parse(stdout).repairs.map((one) => one.status)];
+  };
+  expect(await undo()).toEqual([2, 'refused', 'undone']);
+  expect(cluster.find(POLICY.kind, 'policy').webhooks).toEqual(POLICY.webhooks);
+  cluster.remove('APIService', API);
+  expect(await undo()).toEqual([0, 'undone', 'undone']);
+  expect(cluster.find('APIService', API).spec).toEqual(deadApi().spec);
+});
+
 test('a run that cannot be reverted whole does not promise that', async () => {
   const cluster = await changingCluster([SHOP, object('ConfigMap', 'a', deleted(['example.com/drain']))]);
   const { stdout } = await cluster.kubevet(...APPLY, '--remove-finalizer', 'example.com/drain');

@@ -83,12 +83,12 @@ describe('a webhook or an APIService', () => {
   });
 
   test.each([
-    ['was edited', (one) => Object.assign(one.metadata, { labels: { mine: 'yes' } }), 2],
-    ['was replaced', (one) => Object.assign(one.metadata, { uid: 'another' }), 1],
-  ])('stays when it %s after the plan was shown', async (_, change, exitStatus) => {
+    ['was edited', (one) => Object.assign(one.metadata, { labels: { mine: 'yes' } })],
+    ['was replaced', (one) => Object.assign(one.metadata, { uid: 'another' })],
+  ])('stays when it %s after the plan was shown', async (_, change) => {
     const cluster = await changingCluster([deadApi()]);
     const report = await fix(cluster, { meanwhile: () => change(cluster.find('APIService', deadApi().metadata.name)) });
-    expect([report.status, cluster.writes]).toEqual([exitStatus, []]);
+    expect([report.status, cluster.writes]).toEqual([2, []]);
   });
 
   test.each([
@@ -245,6 +245,12 @@ describe('a finalizer', () => {
     });
     const claim = object('PersistentVolumeClaim', 'data', deleted([finalizer]));
     await expectRefusal([SHOP, node('node-a'), user, claim], /volume that is in use/, { finalizers: [finalizer] });
+  });
+
+  test('that takes a deleted server out of etcd stays, named or not, also among Rancher’s leftovers', async () => {
+    const finalizer = 'wrangler.cattle.io/managed-etcd-controller';
+    const objects = [closing('cattle-system'), clusterObject('Node', 'server-3', deleted([finalizer]))];
+    for (const finalizers of [[], [finalizer]]) await expectRefusal(objects, /out of etcd/, { finalizers });
   });
 
   test('stays on a bound volume', async () => {

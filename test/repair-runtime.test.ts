@@ -55,6 +55,11 @@ describe('leaked addresses', () => {
     expect(notes[0]).toContain('may still be leaking');
   });
 
+  test('a network plugin that is still at work keeps its reservation, however old', async () => {
+    const root = await fullNode({ sandboxes: owners(27) }, { 'proc/7/environ': 'CNI_CONTAINERID=s28\0' });
+    expect((await offerAt(root)).steps[0].diff).toBe('- 10.42.0.29');
+  });
+
   test.each([
     ['did not list its sandboxes', { sandboxes: null }, () => {}],
     ['Nothing has leaked', { sandboxes: owners(29) }, () => {}],
@@ -78,7 +83,7 @@ describe('leaked addresses', () => {
     const appear = async () => ListPodSandbox.push([1, [[1, 's3']]]) > 0;
     expect(await fixAt(root, appear)).toMatchObject({
       status: 'stopped',
-      reason: expect.stringContaining('10.42.0.5'),
+      reason: expect.stringContaining('needs other steps now'),
     });
   });
 
@@ -249,6 +254,15 @@ describe('cgroup drivers', () => {
     ],
   ])('refused: %s', async (words, changes, options) => {
     expect(await offerAt(await nodeWith(changes, options))).toMatchObject(refused(words));
+  });
+
+  test.each(['k3s', 'rke2'])("on %s, the file that Rancher's agent writes is left to Rancher", async (layout) => {
+    const file = `etc/rancher/${layout}/config.yaml.d/50-rancher.yaml`;
+    const written = JSON.stringify({ 'kubelet-arg': ['cgroup-driver=cgroupfs'] }, null, 2);
+    expect(await offerAt(await nodeWith({ [file]: written }, { runs: 'systemd', layout }))).toMatchObject({
+      ...refused('would put the old value back'),
+      wayOut: expect.stringMatching(/spec\.rkeConfig.*cgroup-driver=systemd/),
+    });
   });
 
   test('a file that is not UTF-8 keeps its bytes, and undo restores it and restarts again', async () => {

@@ -56,7 +56,7 @@ const server = (name) => () => {
   const { apiCertificate } = LAYOUTS[name];
   const pair = `var/lib/rancher/${name}/server/tls/kube-scheduler/kube-scheduler`;
   const files = { [apiCertificate]: old, [`${pair}.crt`]: selfSigned, [`${pair}.key`]: 'key', ...running() };
-  return standInNode(filesOf(name, files), { systemctl: `cp fresh ${apiCertificate}` });
+  return standInNode(filesOf(name, files), { systemctl: `cp fresh ${apiCertificate}; cp fresh ${pair}.crt` });
 };
 const dockerHost = () => standInNode(standIn.dockerHostOf(standIn.rancherContainer()), { docker: standIn.DOCKER });
 

@@ -10,7 +10,7 @@ import type { History, Journal } from './journal.js';
 import { isPlan, type Plan, type Purpose, purposeOf, type Repair } from './plan.js';
 import { Presenter } from './present.js';
 import { answersTo, isFault, type Proposal, propose, selectedIn } from './propose.js';
-import { NO_LONGER_CONFIRMED, overwrittenIn } from './recheck.js';
+import { isNeedless, overwrittenIn } from './recheck.js';
 import { REPAIRS } from './repairs/index.js';
 import { hasBegun, type RepairRecord, unfinishedIn } from './run-record.js';
 import { type Diagnosis, differenceOf, type Identity, type Site } from './site.js';
@@ -73,6 +73,8 @@ class Fixing {
   private latest!: Diagnosis;
   /** A question has been asked since the latest diagnosis. */
   private isStale = false;
+  /** Agreed to, but their faults ended while the question waited. They are still taken up, to be shown as stopped. */
+  private lapsed: Planned[] = [];
 
   constructor(
     private readonly site: Site,
@@ -106,7 +108,11 @@ class Fixing {
     );
 
   private lookAgain: LookAgain = async (purpose) => {
-    if (this.isStale) await this.diagnose();
+    if (this.isStale) {
+      const agreed = this.planned;
+      await this.diagnose();
+      this.lapsed = agreed.filter((one) => !this.isConfirmed(one.purpose));
+    }
     const offers = this.proposals.flatMap((one) => (one.purpose.key === purpose.key ? one.offer : []));
     return { isConfirmed: this.isConfirmed(purpose), offers };
   };
@@ -230,8 +236,7 @@ class Fixing {
     task.isSuperseded = task.status === 'interrupted' && (halt?.status === 'stopped' || halt?.status === 'rolled-back');
     task.status = halt?.status ?? 'unverified';
     task.reason = halt?.reason;
-    // A fault that has ended by itself is no reason to leave the others.
-    return !halt || task.isSuperseded || halt.reason === NO_LONGER_CONFIRMED;
+    return !halt || task.isSuperseded || isNeedless(halt.reason);
   }
 
   /** What a repair expects, but for what waits on a fault that this run will not repair. */
@@ -262,7 +267,8 @@ class Fixing {
   private async work(operator: Operator): Promise<void> {
     let [deadline, poll] = [0, 0];
     for (;;) {
-      const [[interrupted], [planned]] = [this.having('interrupted'), this.planned];
+      const [interrupted] = this.having('interrupted');
+      const planned = interrupted ? undefined : (this.lapsed.shift() ?? this.planned[0]);
       const next = interrupted?.record.plan ?? planned?.offer;
       if (next) {
         if (!(await this.isAgreed(next, operator))) return;

@@ -11,10 +11,18 @@ export interface SecondLook {
   offers: Offer[];
 }
 
-export const NO_LONGER_CONFIRMED: Reason = {
+const NO_LONGER_CONFIRMED: Reason = {
   en: 'A fresh diagnosis no longer confirms this fault, so the repair was not made.',
   zh: '重新诊断后已无法确认该故障，因此没有执行修复。',
 };
+
+const ALREADY_MADE: Reason = {
+  en: 'Its changes have already been made by someone else, so the repair was not made.',
+  zh: '这些更改已由他人完成，因此没有执行修复。',
+};
+
+/** Whether a repair was stopped for having become needless. That is no reason to leave the others. */
+export const isNeedless = (reason: Reason): boolean => reason === NO_LONGER_CONFIRMED || reason === ALREADY_MADE;
 
 const OTHER_PLAN: Reason = {
   en: 'The fault has changed since the plan was made, and needs other steps now.',
@@ -46,7 +54,10 @@ export async function objectionTo(
   if (!isConfirmed) return NO_LONGER_CONFIRMED;
   const offered = offers.find(isPlan)?.steps ?? [];
   const isOffered = (step: Step): boolean => offered.some((one) => isLike(step, one));
-  if (repair.plan.steps.every(isOffered) || (await changesLeftIn(repair, workshop)).every(isOffered)) return undefined;
+  if (repair.plan.steps.every(isOffered)) return undefined;
+  const left = await changesLeftIn(repair, workshop);
+  if (!left.length) return ALREADY_MADE;
+  if (left.every(isOffered)) return undefined;
   return offers.flatMap((offer) => (isPlan(offer) ? [] : offer.reason))[0] ?? OTHER_PLAN;
 }
 

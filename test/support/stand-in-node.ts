@@ -39,7 +39,8 @@ export function standInNode(files, scripts = {}) {
 }
 
 export const CACHE = 'var/lib/rancher/k3s/server/tls/dynamic-cert.json';
-export const DOCKER = `case "$*" in *server-url*) echo https://rancher.example.com:8443;; *"rm -f"*) rm -f proc/2/root/${CACHE};; esac`;
+export const DOCKER = `case "$*" in *server-url*) echo https://rancher.example.com:8443;; *"rm -f"*) rm -f proc/2/root/${CACHE};;
+  restart*) echo "{\\"data\\": {\\"tls.crt\\": \\"$(base64 -w0 fresh)\\"}}" >proc/2/root/${CACHE};; esac`;
 
 export const rancherContainer = (changes) =>
   filesOf('rancher-docker', { [CACHE]: JSON.stringify({ data: { 'tls.crt': btoa(old) } }), ...changes });
