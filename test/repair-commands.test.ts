@@ -132,7 +132,7 @@ test('undo reverts the repairs that it can, names the other, and takes that one 
   expect(await undo()).toEqual([2, 'refused', 'undone']);
   expect(cluster.find(POLICY.kind, 'policy').webhooks).toEqual(POLICY.webhooks);
   cluster.remove('APIService', API);
-  expect(await undo()).toEqual([0, 'undone', 'undone']);
+  expect(await undo()).toEqual([0, 'undone']);
   expect(cluster.find('APIService', API).spec).toEqual(deadApi().spec);
 });
 

@@ -77,11 +77,10 @@ function systemdUnit(files: NodeFiles, name: string): Unit | undefined {
   const paths = [main, ...byName.map(([, path]) => path)];
   const directives = paths.flatMap((path) => present(files.read(path)) ?? []).flatMap(directivesIn);
   // An empty value clears all that came before it.
-  const valuesOf = (wanted: string): Word[] =>
-    directives.reduce<Word[]>(
-      (all, { key, words }) => (key !== wanted ? all : words.length ? [...all, ...words] : []),
-      [],
-    );
+  const valuesOf = (wanted: string): Word[] => {
+    const values = directives.filter(({ key }) => key === wanted).map(({ words }) => words);
+    return values.slice(values.findLastIndex((words) => !words.length) + 1).flat();
+  };
   const environment: Unit['environment'] = new Map();
   assign(environment, valuesOf('Environment'));
   for (const { word } of valuesOf('EnvironmentFile'))
