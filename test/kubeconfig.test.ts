@@ -170,6 +170,29 @@ describe('credentials', () => {
   });
 
   test.each([
+    [{}, 'Bearer inline'],
+    [{ token: '\n' }, 'Bearer inline'],
+    [{ token: 'filed\n' }, 'Bearer filed'],
+  ])('a token serves while the file beside it is missing or empty: %j', async (files, expected) => {
+    const server = await apiServer();
+    await expectRead(optionsFor(server.url, { user: { token: 'inline', tokenFile: 'token' }, files }));
+    expect(tokensAt(server)).toEqual([expected]);
+  });
+
+  test.each([
+    ['yes', true],
+    ['On', true],
+    ['no', false],
+  ])('insecure-skip-tls-verify: %s is read as YAML 1.1', async (word, complete) => {
+    const { url } = await apiServer();
+    const config = `{current-context: a, contexts: [{name: a, context: {cluster: a}}],
+      clusters: [{name: a, cluster: {server: "${url}", insecure-skip-tls-verify: ${word}}}]}`;
+    const report = await diagnoseCluster({ kubeconfig: join(folderWith({ config }), 'config'), env: {} });
+    expect(report.cluster.complete).toBe(complete);
+  });
+
+  test.each([
+    [{ user: { tokenFile: 'gone' } }, /Cannot read .*gone/],
     [
       { user: { 'client-certificate-data': base64(alice.cert), 'client-key-data': base64(serving.key) } },
       /do not belong together/,
@@ -212,6 +235,13 @@ describe('exec plugins', () => {
     chmodSync(join(options.root, 'bin/login'), 0o755);
     return options;
   }
+
+  test('it may answer in YAML', async () => {
+    const server = await apiServer();
+    const answer = `apiVersion: ${apiVersion}\nkind: ExecCredential\nstatus:\n  token: issued\n  expirationTimestamp: 2999-01-01T00:00:00Z`;
+    await expectRead(withPlugin(server, `console.log(${JSON.stringify(answer)})`));
+    expect(tokensAt(server)).toEqual(['Bearer issued']);
+  });
 
   test('it runs once, with its arguments, environment and the cluster', async () => {
     const server = await apiServer();

@@ -34,6 +34,18 @@ function providerToken({ 'auth-provider': provider }: UserConfig): string | unde
   });
 }
 
+/** As in client-go, the file comes first, and a token beside it serves while the file is missing or empty. */
+function tokenFromFile({ tokenFile, token, folder }: UserConfig): string | undefined {
+  if (!tokenFile) return undefined;
+  try {
+    const content = readConfigFile(resolve(folder, tokenFile)).toString();
+    return token ? content.trim() : content;
+  } catch (error) {
+    if (token) return undefined;
+    throw error;
+  }
+}
+
 function bearer(token: string): string {
   if (/^[ -~]+$/.test(token.trim())) return `Bearer ${token.trim()}`;
   throw new InputError({
@@ -53,19 +65,19 @@ export async function credentialsFor(
   if (target.server.protocol !== 'https:') return { headers };
   const cert = dataOrFile(user['client-certificate-data'], user['client-certificate'], user.folder);
   const key = dataOrFile(user['client-key-data'], user['client-key'], user.folder);
-  const fromFile = user.tokenFile && readConfigFile(resolve(user.folder, user.tokenFile)).toString();
+  const fromFile = tokenFromFile(user);
   const token = fromFile || user.token || providerToken(user);
   if (token) headers.authorization = bearer(token);
   else if (user.username)
     headers.authorization = `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
   if (!user.exec || headers.authorization || cert)
-    return { headers, cert, key, renewAt: fromFile ? Date.now() + MINUTE : undefined };
+    return { headers, cert, key, renewAt: user.tokenFile ? Date.now() + MINUTE : undefined };
   const issued = await runExecPlugin(user.exec, target, env, signal);
   if (issued.token) headers.authorization = bearer(issued.token);
   return {
     headers,
-    cert: issued.clientCertificateData,
-    key: issued.clientKeyData,
+    cert: issued.clientCertificateData ?? undefined,
+    key: issued.clientKeyData ?? undefined,
     renewAt: Date.parse(issued.expirationTimestamp ?? '') || Number.POSITIVE_INFINITY,
   };
 }

@@ -1,20 +1,21 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
+import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import { MINUTE } from '../../evidence/time.js';
 import type { ExecConfig } from './kubeconfig.js';
 import { authorityOf, type Target } from './target.js';
 
-const text = z.string().optional();
+const text = z.string().nullish();
 const ANSWER = z.object({
   apiVersion: z.string(),
   status: z.object({
     token: text,
     clientCertificateData: text,
     clientKeyData: text,
-    expirationTimestamp: text.nullable(),
+    expirationTimestamp: text,
   }),
 });
 
@@ -81,9 +82,10 @@ function output(exec: ExecConfig, target: Target, env: NodeJS.ProcessEnv, signal
   });
 }
 
+/** client-go's decoder takes YAML as well as JSON. */
 function parsed(answer: string): z.infer<typeof ANSWER> | undefined {
   try {
-    return ANSWER.parse(JSON.parse(answer));
+    return ANSWER.parse(parse(answer, { uniqueKeys: false, logLevel: 'error' }));
   } catch {
     return undefined;
   }

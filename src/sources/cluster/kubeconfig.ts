@@ -7,7 +7,8 @@ import { InputError } from '../../evidence/input-error.js';
 import { reasonFor } from '../failure.js';
 
 const text = z.string().nullish();
-const flag = z.boolean().nullish();
+/** kubectl reads YAML 1.1, in which these words are booleans too. */
+const flag = z.union([z.boolean(), z.stringbool({ truthy: ['y', 'yes', 'on'], falsy: ['n', 'no', 'off'] })]).nullish();
 
 const CLUSTER = z.object({
   server: text,
