@@ -170,3 +170,29 @@ test('reading text or a bundle loads nothing that can open a socket', () => {
   expect(stderr).toContain('NativeModule fs');
   expect(stderr).not.toMatch(/tcp_wrap|udp_wrap|cares_wrap|NativeModule (?:net|https?|tls|dns|child_process)\b/);
 });
+
+test.each([
+  ['messages-1.xz', '\xfd7zXZ\0\0\0', 2],
+  ['kubelet.log.gz', '\x1f\x8b\x08\0\0', 2],
+  ['kubelet.log.lz4', '\x04"M\x18'.padEnd(64, '\0\x01\x02'), 2],
+  ['kubectl', '\x7fELF'.padEnd(64, '\0\x01\x02'), 0],
+])('a quiet folder in which %s cannot be read', (name, content, expected) => {
+  const folder = folderWith({ messages: 'all is well\n', [name]: Buffer.from(content, 'latin1') });
+  const { status, stdout } = kubevet([folder]);
+  expect(status).toBe(expected);
+  expect(stdout).toContain(name);
+  expect(stdout.includes('a part could not be read')).toBe(expected === 2);
+});
+
+test.each([
+  'cluster -n a --namespace=b',
+  'watch --context a --context b',
+  'airgap check --registry a --registry b',
+  '--since a --since b',
+])('"%s" is refused, not half obeyed', (line) => {
+  expect(kubevet(line.split(' '))).toMatchObject({ status: 2, stderr: expect.stringContaining('"a" and "b"') });
+});
+
+test('a flag may be repeated with the same value', () => {
+  expect(json([POST, '-o', 'JSON']).findings).toHaveLength(1);
+});

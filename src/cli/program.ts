@@ -7,6 +7,7 @@ import { type DiagnoseFlags, runDiagnose } from './diagnose-command.js';
 import { reasonToShow } from './errors.js';
 import { EXAMPLES, helpStyle, usageError } from './help.js';
 import { addReportOptions, type Finish, isPlugin } from './options.js';
+import { refuseRepeatedFlags } from './repeated-flags.js';
 
 function createProgram(language: Language, finish: Finish): Command {
   const say = (text: Reason): string => text[language];
@@ -90,6 +91,7 @@ export async function run(args: readonly string[]): Promise<number> {
     };
     const program = createProgram(language, finish);
     if (mayNeedOtherCommands(args)) (await import('./other-commands.js')).addOtherCommands(program, language, finish);
+    refuseRepeatedFlags(program);
     program.hook('preSubcommand', (_, command) => {
       if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;
     });

@@ -1,17 +1,29 @@
+import { BINARY } from '../evidence/input-error.js';
 import type { Report } from './report.js';
 
+type Skipped = Report['skipped'];
+
 export interface Coverage {
-  /** A stray binary inside a bundle is no failure; an input that was named and could not be read is. */
-  failed: Report['skipped'];
+  /** The inputs that were named, and could not be read. */
+  failed: Skipped;
   hasRead: boolean;
   /** Whether finding nothing means anything. */
   isComplete: boolean;
 }
 
+const LOG_OR_ARCHIVE =
+  /(?:^|[/._-])(?:logs?|syslog|messages|journal|txt|tar|tgz|gz|zip|lz4|lzma|lzo?|br|Z)(?:[._~-][^/]*)?$/;
+
+/** What may hold a fault, and was not read. A program or a database inside a bundle holds none. */
+export const unreadOf = ({ skipped, language }: Report): Skipped =>
+  skipped.filter(({ source, reason }) => reason !== BINARY[language] || LOG_OR_ARCHIVE.test(source));
+
 /** How much of the inputs that were `named` a report rests on. */
 export function coverageOf(report: Report, named: readonly string[]): Coverage {
   const failed = report.skipped.filter(({ source }) => named.includes(source));
   const hasRead = report.sources.some(({ lines }) => lines > 0);
-  const isWhole = (report.node ?? report.cluster)?.complete ?? true;
-  return { failed, hasRead, isComplete: hasRead && !failed.length && isWhole };
+  // A bundle lists what its live run skipped, and that run has judged whether it mattered.
+  const live = report.node ?? report.cluster;
+  const unread = unreadOf(report).filter(({ source }) => !live || named.some((name) => source.startsWith(name)));
+  return { failed, hasRead, isComplete: hasRead && !failed.length && !unread.length && (live?.complete ?? true) };
 }

@@ -16,3 +16,8 @@ export class InputError extends Error {
     super(reason.en);
   }
 }
+
+export const BINARY: Reason = {
+  en: 'it is binary data, not text or an archive. Give a log, a paste or a support bundle',
+  zh: '这是二进制数据，不是文本或压缩包。请提供日志、报错文本或日志包',
+};

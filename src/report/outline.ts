@@ -1,3 +1,4 @@
+import { unreadOf } from '../diagnosis/coverage.js';
 import type { Finding, NextStep, Report, SourceRead } from '../diagnosis/report.js';
 import { subjectLabel } from '../diagnosis/subject.js';
 import { NODE_WORDS } from './node-section.js';
@@ -29,7 +30,7 @@ export function headline(report: Report, problems: readonly Problem[], words: Wo
   if (report.ignored) return words.onlyIgnored;
   if (node) return NODE_WORDS[language][cluster?.complete ? 'wellWithCluster' : 'well'];
   if (cluster) return cluster.focused ? words.focusWell : words.clusterWell;
-  if (report.sources.some(({ lines }) => lines)) return words.nothing;
+  if (report.sources.some(({ lines }) => lines)) return unreadOf(report).length ? words.partlyRead : words.nothing;
   return report.skipped.length ? words.unread : words.empty;
 }
 

@@ -1,6 +1,6 @@
 import { cleanLine } from '../evidence/clean.js';
 import { decodeText, sniffEncoding } from '../evidence/decode.js';
-import { InputError } from '../evidence/input-error.js';
+import { BINARY, InputError } from '../evidence/input-error.js';
 import type { ArchiveEntry } from './archive-entry.js';
 import { PART_START } from './bundle/format.js';
 import { type Chunks, fromBareReturns, fromUtf16, peek } from './byte-stream.js';
@@ -83,12 +83,7 @@ async function entriesOf(
 
 async function readLeaf(head: Buffer, chunks: Chunks, layout: Layout, intake: Intake): Promise<void> {
   const encoding = sniffEncoding(head);
-  if (encoding === 'binary') {
-    throw new InputError({
-      en: 'it is binary data, not text or an archive. Give a log, a paste or a support bundle',
-      zh: '这是二进制数据，不是文本或压缩包。请提供日志、报错文本或日志包',
-    });
-  }
+  if (encoding === 'binary') throw new InputError(BINARY);
   const hasBareReturns = encoding === 'bytes' && head.includes(0x0d) && !head.includes(0x0a);
   const converted =
     encoding !== 'bytes' ? fromUtf16(chunks, encoding) : hasBareReturns ? fromBareReturns(chunks) : undefined;
