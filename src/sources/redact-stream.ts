@@ -7,7 +7,6 @@ import { asBuffer, type Chunks, fromBareReturns, fromUtf16, peek } from './byte-
 import { sniffContainer } from './sniff.js';
 
 const HEAD_BYTES = 4096;
-const SMALL_PIECE = 2048;
 const LONGEST_LINE = 16 << 20;
 
 async function textChunks(source: Chunks): Promise<Chunks> {
@@ -63,20 +62,19 @@ function visible(line: string): string {
   );
 }
 
-/** The text as UTF-8, without its secrets; with `pseudonyms`, without its host names and addresses too. */
+/** The text as UTF-8, without its secrets; with `pseudonyms` that have learnt it, without its hosts too. */
 export async function* redacted(source: Chunks, pseudonyms?: Pseudonyms): AsyncGenerator<string> {
   const lines = new SecretLines();
   const cleaned = (whole: readonly string[], next?: string): string => {
     const text = whole.map((line, i) => lines.mask(line, whole[i + 1] ?? next)).join('\n');
-    pseudonyms?.learn(text);
     return pseudonyms?.replace(text) ?? text;
   };
   let held: string[] = [];
   for await (const piece of piecesOf(source)) {
     const all = [...held, ...piece.split('\n').map(visible)];
     const unended = all.pop() as string;
-    // A secret may be wrapped onto the next piece. A small piece is a live log's, whose last line should not wait.
-    held = !unended && piece.length > SMALL_PIECE ? all.splice(-1) : [];
+    // The last line waits for the next, onto which a secret may be wrapped: a terminal sends a paste line by line.
+    held = unended ? [] : all.splice(-1);
     if (all.length) yield `${cleaned(all, held[0] ?? unended)}\n`;
     if (unended) yield cleaned([unended]);
   }

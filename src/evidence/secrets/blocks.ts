@@ -61,13 +61,24 @@ export class KeyLines {
 /** The lines that are indented under a secret field, or under a Secret's `data`. */
 export class IndentedLines {
   private block: { indent: number; holds: 'text' | 'map'; entryIndent?: number } | undefined;
+  private keyBefore = '';
 
   /** `isSecret` is whether an earlier line has said that this one's value is secret. */
   note({ key, value, indent }: Outline, isSecret: boolean): void {
     if (this.block || !key) return;
+    this.open(key, value, indent, isSecret);
+    // cloud-init lists users' passwords under this key, after other settings.
+    if (key !== 'expire') this.keyBefore = key;
+  }
+
+  private open(key: string, value: string, indent: number, isSecret: boolean): void {
     // kubectl prints a Secret's data before its kind, so all such data is taken for a Secret's.
     if (/^(?:data|stringData|binaryData)$/.test(key) && /^\{?$/.test(value)) this.block = { indent, holds: 'map' };
-    else if (/^[|>][+-]?\d?$/.test(value) && (isSecret || isSecretField(key))) this.block = { indent, holds: 'text' };
+    else if (
+      /^[|>][+-]?\d?$/.test(value) &&
+      (isSecret || isSecretField(key) || (key === 'list' && this.keyBefore === 'chpasswd'))
+    )
+      this.block = { indent, holds: 'text' };
   }
 
   secretsIn(outline: Outline): Span[] {

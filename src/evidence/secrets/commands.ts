@@ -8,10 +8,31 @@ const USAGES: Usage[] = [
   [
     ['k3s', 'rke2', 'rancher'],
     /\b(?:k3s|rke2|rancher)\b/,
-    /(?<=\b(?:server|agent|login|rotate|sh -s)\b[^|;&]{0,400})[\s"[]-t(?:[ =]+|", ?)(?!k3s|rke2|nat\b|filter\b|\d{1,3}\b)/g,
+    /[\s"[]-t(?<=\b(?:server|agent|login|rotate|sh -s)\b[^|;&]{0,400})(?:[ =]+|", ?)(?!k3s|rke2|nat\b|filter\b|\d{1,3}\b)/g,
   ],
   [['login'], /\blogin\b/, /[\s"]-p(?:[ =]+|", ?|(?=[^\s-]))/g],
   [['mysql', 'mariadb'], /\b(?:mysql|mariadb)/, /\s-p(?=\S)|"-p(?=[^"])/g],
+  [['sealos', 'useradd', 'usermod', 'kubekey'], /\b(?:sealos|useradd|usermod) /, /\s-p +/g],
+  [['gitlab-runner'], /gitlab-runner register/, /\s-[rt] +/g],
+  [['ssh-keygen'], /ssh-keygen /, /\s-[NP] +/g],
+  [['net use'], /\bnet use /, /\/user:\S{1,128} +(?!\/)/gi],
+  [['securestring'], /ConvertTo-SecureString/i, /SecureString +(?:-String +)?(?!-)/gi],
+  [['rootpw'], /\brootpw --/, /\brootpw(?: --\w+){1,3} +/g],
+  [['auth-pass'], /\bsentinel /i, /\bauth-pass \S{1,64} +/g],
+  [[' >'], /\buser \S{1,64} on |\bacl setuser /i, /\s>(?=\S)/g],
+  [
+    ['snmp-server', 'neighbor ', 'username ', 'enable ', 'radius', 'tacacs'],
+    /\b(?:snmp-server|neighbor [\da-f.:]{3,40}|radius-server|tacacs-server) |^\s*(?:username|enable) /,
+    /\s(?:community|password|secret|key) +(?:\d +)?/g,
+  ],
+  [['community'], /\br[ow]community6? /, /community6? +/g],
+  [['user_'], /LoginModule|KafkaServer|^\s*user_\w+="/, /\buser_(?!id\b|name\b|agent\b)\w{1,64}=(?=")/g],
+  // A call that takes a user and a password.
+  [
+    ['auth', 'login', 'credential'],
+    /\(["']/,
+    /(?:auth|authenticate|login|credentials?) ?=? ?\(["'][^"']{1,128}["'], ?(?=["'])/gi,
+  ],
   [['sshpass'], /\bsshpass\b/, /(?<=sshpass"?,?(?: -\w)?) ?"?-p(?:", ?| *)/g],
   [
     ['mongo', 'rabbitmqadmin', 'cqlsh', 'cypher-shell'],

@@ -6,16 +6,19 @@ export type Secrecy = 'password' | 'token' | 'doubtful';
 
 /** Each secret name holds one of these. */
 export const NAME_MARKERS =
-  'pass pw psw secret token key cred auth psk pin salt sk cookie sess mima dockerc licen jwt sig bearer otp'.split(' ');
+  'pass pw psw secret token key cred auth psk pin salt sk cookie sess mima dockerc licen jwt sig bearer otp community encrypt'.split(
+    ' ',
+  );
 
 const PASSWORD =
   /(?:passw(?:or)?ds?|passphrase|passcode|pa?sswd|passwrod|pwd|mima)$|^(?:pass|pw|psw|psk|creds|masterauth)$|^(?:admin|root|db|user|bind|require|store|key|srcstore|deststore|ssh|smtp|mysql|redis|pg|sql|ldap|mail|auth|proxy|ftp|new|old|my)(?:pass|pw)$/;
 const TOKEN =
-  /(?:token|(?:api|app|access|secret|private|auth|master|license|account)key|(?:client|app|api|corp)secret)$|^(?:credentials?|dockerconfigjson|dockercfg|salt|sk|jwt|bearer|jsessionid|phpsessid|sess|otp)$/;
-const DOUBTFUL = /^(?:auth|authorization|cookie|session|sessionid|pin|licen[cs]e|signature|sig|tokens|keys|secrets)$/;
+  /(?:token|(?:api|app|access|secret|private|auth|master|license|account|user|admin|join|shared|signing|encryption)key|(?:client|app|api|corp)secret)$|^(?:credentials?|dockerconfigjson|dockercfg|salt|sk|jwt|bearer|jsessionid|phpsessid|sess|otp|r[ow]community)$/;
+const DOUBTFUL =
+  /^(?:auth|authorization|cookie|session|sessionid|pin|licen[cs]e|signature|sig|tokens|keys|secrets|community)$/;
 /** Words before "key" that make it a key of a map, or a public one. */
 const PLAIN_KEY =
-  /^(?:topology|label|sort|cache|public|pub|host|primary|foreign|partition|idempotency|routing|object|selector|taint|annotation|lock|queue|map|match|index|unknown|duplicate|missing|invalid|range|group|pod|node|resource|service|election|path|config|configmap|row|for|by|source|target|gpg|merge)$/;
+  /^(?:topology|label|sort|cache|public|pub|host|primary|foreign|partition|idempotency|object|selector|taint|annotation|lock|queue|map|match|index|unknown|duplicate|missing|invalid|range|group|pod|node|resource|service|election|path|config|configmap|row|for|by|source|target|gpg|merge)$/;
 /** Words before "secret" that make it the name of a Secret. */
 const NAMED_SECRET = /^(?:existing|pull|tls|cert|certificate|ca|ssl|from|use|create|plan|kubeconfig|source|target)$/;
 /** Words before any secret word that make it a switch, or something else. */
@@ -43,7 +46,12 @@ function secrecyOfWord(word: string, before: string): Secrecy | undefined {
 /** Whether a flag, field or variable of this name holds a secret. */
 export function secrecyOf(name: string): Secrecy | undefined {
   if (/^(?:PASS|PWD|OLDPWD|NOPASSWD)$/.test(name)) return name === 'NOPASSWD' ? undefined : 'token';
-  if (/^(?:SECRET|KEY|PIN|AUTH)$|_PIN$/.test(name)) return 'token';
+  if (
+    /^(?:SECRET|KEY|PIN|AUTH)$|_(?:PIN|COOKIE)$|^(?:_auth|-*encrypt)$|erlang.cookie$|(?:^|[_-])secret_id$|(?:snmp|SNMP).?(?:[cC]ommunity|COMMUNITY)$/.test(
+      name,
+    )
+  )
+    return 'token';
   const words = wordsOf(name);
   const isVariable = !/[a-z]/.test(name);
   for (let i = words.length - 1, isLast = true; i >= 0; i--) {

@@ -7,11 +7,13 @@ const NAME =
   /(?:(?<![\w.-])|(?<=\\n))(?<!\\(?=n))([\w.-]{2,100})(?:["'`]?\]?[ \t]{0,40}(=>|:=|==?|->|:(?!:))[ \t]{0,200}|(["'], ?)(?=["'])|[ \t]{1,200}(?:\|[ \t]{1,200})?)/g;
 /** A variable as Kubernetes, XML and many APIs give it: the name is itself a value. */
 const NAMED_VALUE =
-  /\b(?:name|key)["']?[:=] {0,8}["']?([\w.-]{2,100})["']?,?\s{0,40}["']?value["']?[:=] {0,8}|<([\w.:-]{2,100})(?: [^<>]{0,200})?>(?=[^<]{1,4096}<\/)/gi;
+  /\b(?:name|key)["']?[:=] {0,8}["']?([\w.-]{2,100})["']?,?\s{0,40}["']?value["']?[:=] {0,8}|(?:<(?:\w{1,32} (?:name|key)=["'])?)([\w.:-]{2,100})["']?(?: [^<>]{0,200})?>(?=[^<]{1,4096}<\/)/gi;
 /** What may stand before the key of a YAML, INI or `describe` line. */
 const LINE_START = /^(?:\S{1,200}[:-])?[\s>+#*-]*["']?$/;
 const OBJECT_NAME = /^[a-z\d]+(?:[-./][a-z\d]+)+:?$|^[a-z\d.-]+\/[\w.-]+$/;
 const NESTED = /^(?:[{[]\W|[{[]$|\[[\w-]+\]|map\[|&\w+\{|\w+:\/\/)/;
+/** The end of a log's field, inside which a file was quoted. */
+const CLOSING_QUOTE = /^"(?:$|[\s,}].*)/;
 
 interface Pair {
   name: string;
@@ -31,6 +33,15 @@ function isDoubtfulSecret(pair: Pair): boolean {
   if (OBJECT_NAME.test(value.text) && !/^[\da-f]{8}-[\da-f-]{27}$/.test(value.text)) return false;
   if (/^pin$/i.test(name)) return /^\d{4,}$/.test(value.text);
   if (isUnusual(value.text) || (/^[\w.-]+:[^\s/:]+$/.test(value.text) && /auth$/i.test(name))) return true;
+  // As in Ceph's keyring.
+  if (
+    name === 'key' &&
+    sign === '=' &&
+    (startsLine(pair) || /\[client\.[\w.-]+\]\s+$/.test(pair.lead ?? '')) &&
+    !pair.rest &&
+    !value.isQuoted
+  )
+    return true;
   if (!/^-*(?:secret|auth)$/.test(name) || isMessageWord(value.text, pair.rest)) return false;
   // The kubelet's secret="tls" is a name.
   return sign === '=' ? !value.isQuoted : sign === ':' && (value.isQuoted || (startsLine(pair) && !pair.rest));
@@ -39,8 +50,10 @@ function isDoubtfulSecret(pair: Pair): boolean {
 /** With only a space between them, most names are words in a sentence. */
 function isSecretAfterSpace(pair: Pair, secrecy: Secrecy): boolean {
   const { name, value, lead = '', rest } = pair;
-  if (isMessageWord(value.text, rest) || /^[-(=:]|[:=]$/.test(value.text)) return false;
+  if (isMessageWord(value.text, rest) || /^(?:--|-[A-Za-z]$|\([a-z]+\W*$|[=:])/.test(value.text)) return false;
   if (name.startsWith('-')) return secrecy !== 'doubtful' || isDoubtfulSecret({ ...pair, sign: '=' });
+  // The next field's name. Base64 ends in "=" too.
+  if (/^-|:$|^[a-z_.-]+=$/.test(value.text)) return false;
   if (secrecy === 'doubtful')
     return /^(?:key|secret|auth)$/i.test(name) && looksLikePassword(value.text) && !value.isQuoted;
   const isSetting =
@@ -57,13 +70,16 @@ function isSecret(pair: Pair, secrecy: Secrecy): boolean {
   if (isHarmless(value.text) || NESTED.test(value.text)) return false;
   if (sign === ' ') return isSecretAfterSpace(pair, secrecy);
   if (sign === ',')
-    return name.startsWith('-') ? isSecretAfterSpace(pair, secrecy) : secrecy === 'password' && isUnusual(value.text);
+    return name.startsWith('-')
+      ? isSecretAfterSpace(pair, secrecy)
+      : (secrecy === 'password' && isUnusual(value.text)) ||
+          (secrecy !== 'doubtful' && /\(['"]$/.test(pair.lead ?? ''));
   if (secrecy === 'doubtful') return isDoubtfulSecret(pair);
   if (sign !== ':' || value.isQuoted) return true;
   // Errors chain with colons, as in "failed to fetch token: unexpected status".
   if (/^\d+ bytes$/.test(value.text + rest) || isMessageWord(value.text, rest))
     return startsLine(pair) && !rest && /^(?:password|secret)$/i.test(value.text);
-  if (secrecy === 'password' || startsLine(pair) || /^[A-Z_\d]+$/.test(name)) return true;
+  if (secrecy === 'password' || startsLine(pair) || /_|.[A-Z]|-key$/.test(name)) return true;
   return /^(?:$|[,;)}"'\]]|\\n| +[\w-]+[:=])/.test(rest)
     ? !value.text.endsWith(':')
     : !/^[A-Za-z][a-z-]*[:.]?$|^\d{3}$|^[a-z\d]+\/[a-z]+:$/.test(value.text);
@@ -105,7 +121,10 @@ export function secretsInPairs(line: string, lower: string): Span[] {
       sign: sign ?? (comma ? ',' : ' '),
       value,
       lead,
-      rest: line.slice(after, after + 48).trimEnd(),
+      rest: line
+        .slice(after, after + 48)
+        .replace(CLOSING_QUOTE, '')
+        .trimEnd(),
     };
     const isSpacedAway = sign === '=' && /\S= +$/.test(match[0]) && /^[\w.-]+=/.test(value.text);
     if (isSpacedAway || !isSecret(pair, before === '?' || (before === '&' && sign === '=') ? 'token' : secrecy))

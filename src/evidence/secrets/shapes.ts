@@ -60,6 +60,10 @@ export const SHAPES: Form[] = [
     /(?<![\w-])(?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|cbt)-|xox[abp]-|sk-(?=[\w-]{0,24}[A-Za-z\d]{20})|[sr]k_(?:live|test)_|AIza|ya29\.|hvs\.|do[opr]_v1_|tskey-|AGE-SECRET-KEY-)[\w.-]{16,}/dg,
   ],
   [['ls0tls1'], /\bLS0tLS1CRUdJTi[\w+/=]{10,}/dg],
+  [['setup='], /\/dashboard\/\?setup=(?<secret>[^\s"'\\&]+)/dg],
+  [[' key '], /\b(?:Unseal|Recovery) Key \d{1,3}: +(?<secret>\S+)/dg],
+  // A user's name may be an address itself.
+  [['@'], /(?<![\w.-])[\w.-]{1,64}@[a-z][\w.-]{0,253}:(?<secret>[^\s"'/@]{1,128})@(?!sha\d)[\w.-]/dg],
   [['sha256~'], /\bsha256~(?<secret>[\w-]{20,})/dg],
   [['with token'], /\bwith token (?:starting with )?(?<secret>[a-z\d]{16,})/dg],
   [['x-amz-', 'verify='], /[?&](?:X-Amz-(?:Signature|Credential)|verify)=(?<secret>[^\s"'\\&]+)/dgi],

@@ -6,12 +6,13 @@ const MESSAGE_WORD =
 const SWITCH = /^(?:true|false|null|nil|none|yes|no|on|off|undefined|required|optional|~|-|\\|[|>][+-]?\d?)$/i;
 /** A variable, a template or a gap that stands for the secret. */
 const STAND_IN =
-  /^(?:\[masked\]|\$\{|\$\(|\$[A-Z_][A-Z_\d]*$|\{\{|<[\w -]*(?:>|$)|\*+$|\[?REDACTED|DATA\+OMITTED|%[sqv]$|\.\.\.|…)/;
+  /^(?:\[masked\]|\$\{|\$\(|\$[A-Z_][A-Z_\d]*$|\{\{|<[\w -]*>\W*$|<[a-z_-]*$|<[A-Z_-]*$|<set to |\*+$|\[?REDACTED|DATA\+OMITTED|%[sqv]$|\.\.\.|…)/;
 const PATH = /^(?:~|\.{1,2})?\/(?:[a-z_.][\w.@-]*(?:\/[\w.@*-]*)*)?$|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|conf|txt)$/;
 
 const QUOTED = /(["'`])(.{0,4096}?)\1(?=$|[^\w"'`]|\1?["'`](?:$|\W))/dy;
 /** A bare value ends at a space, at a quote that closes a text around it, or where the next pair begins. */
-const BARE = /(?:(?!\\[nr]|["'`](?:$|[\s,;:)\]}"']|\\n)|[,;][\w .-]{1,40}=|<\/|<br)[^\s\u3001-\u9fff]){1,4096}/y;
+const BARE =
+  /(?:(?!\\[nr]|["'`](?:$|[\s,;:)\]}"']|\\n)|[,;][A-Za-z][\w.-]{1,40}(?: [A-Z][a-zA-Z]{1,20}){0,2}=|<\/|<br)[^\s\u3001-\u9fff]){1,4096}/y;
 const NEXT_PARAMETER = /&[\w.-]{1,40}=/;
 
 /** `rest` is what follows the word. One that only ends as a verb does may be a password, unless a sentence goes on. */
