@@ -196,6 +196,21 @@ test('commands and the forum report are copied, and a finding leads to its rule 
   expect(trouble).toEqual([]);
 });
 
+test("the forum report hides a host that only a far line names, and keeps the reader's edits", async () => {
+  const { page, trouble } = await open();
+  const error = 'Error: ledger of acme in Lyon saw etcdserver: mvcc: database space exceeded';
+  await page.fill('textarea', `dial tcp: lookup ledger on 10.0.0.2:53\n${'filler\n'.repeat(20)}${error}\n`);
+  await page.press('textarea', 'Control+Enter');
+  await page.click('.headline button');
+  const post = () => page.inputValue('dialog textarea');
+  await expect.poll(post).toContain('host-1 of acme in Lyon');
+  await page.fill('dialog textarea', (await post()).replaceAll('Lyon', 'X'));
+  await page.locator('dialog input[type=text]').pressSequentially('acme');
+  await expect.poll(post).toContain('host-1 of hidden-1 in X saw');
+  expect(await post()).not.toMatch(/ledger|Lyon/);
+  expect(trouble).toEqual([]);
+});
+
 test.each([320, 375, 421])('the bar is one row at %d pixels', async (width) => {
   const { page } = await open(PAGE, { viewport: { width, height: 740 } });
   expect((await page.locator('.bar').boundingBox()).height).toBeLessThan(60);

@@ -95,7 +95,7 @@ test("Rancher's machines fit the schema, are shown, and are not named in a forum
   expect(jsonErrors(report)).toEqual([]);
   expect(jsonErrors({ ...report, machines: [{ ...machine, stage: 'lost' }] })).not.toEqual([]);
   expect(renderHtml(report)).toContain('shop waits for attic');
-  const post = renderForForum(report, { hideHosts: true, names: [] });
+  const post = renderForForum(report, { hideHosts: true, hosts: [], files: [] });
   expect(post).toContain('plan applied');
   expect(post).not.toMatch(/attic|192\.0\.2|edge-3/);
 });

@@ -3,9 +3,11 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { shortened } from '../src/evidence/cut.js';
 import { Pseudonyms } from '../src/evidence/pseudonyms.js';
 import { mask } from '../src/evidence/redact.js';
 import { diagnose, diagnoseNode } from '../src/index.js';
+import { renderForForum, withoutNames } from '../src/report/forum.js';
 import { cleansed } from '../src/sources/bundle/cleanse.js';
 import { folderWith, kubevet } from './support/command.js';
 import { authority, LAYOUTS, nodeWithReservations, SECRET } from './support/node-trees.js';
@@ -132,4 +134,41 @@ test.each([
   const shared = JSON.stringify([...cleansed([{ type: 'object', object }], new Pseudonyms())]);
   expect(shared).toContain('host-1');
   expect(shared).not.toContain('ledger-db');
+});
+
+test.each([
+  'The connection to the server %:6443 was refused',
+  'dial tcp: lookup % on 10.0.0.2:53: no such host',
+  'Failed to bring up hosts [cp-a,%]',
+  '8e9e05c52164694d, started, %, https://10.0.0.1:2380, https://10.0.0.1:2379, false',
+  '| 8e9e05c52164694d | started | % | https://10.0.0.1:2380 |',
+  '--initial-cluster=%=https://10.0.0.1:2380',
+  'Failed to pull image "registry.%.zone/shop/web:2"',
+  'curl: (6) Could not resolve host: %',
+  '10.0.0.7  %',
+  'mount -t nfs %.prod:/export /mnt',
+])('%j gives its host away', (form) => {
+  const [pseudonyms, text] = [new Pseudonyms(), form.replace('%', 'ledger')];
+  pseudonyms.learn(text);
+  expect(pseudonyms.replace(text)).not.toContain('ledger');
+});
+
+test('a name is replaced in a pipe long before the line that gives it away', () => {
+  const input = `ledger is slow\n${'filler\n'.repeat(50_000)}node="ledger"\n`;
+  expect(kubevet(['redact', '--hide-hosts'], { input }).stdout).toMatch(/^host-1 is slow\n/);
+});
+
+test('a post names no host of the whole input, no file, and none of the names that its author lists', async () => {
+  const bytes = Buffer.from('Error: ledger and acme_corp saw etcdserver: mvcc: database space exceeded\n');
+  const report = await diagnose([{ name: 'attic/kubelet.log', bytes }]);
+  const post = renderForForum(report, { hideHosts: true, hosts: ['ledger'], files: ['attic/kubelet.log'] });
+  expect(post).toContain('file-1/kubelet.log');
+  expect(withoutNames(post, ['', 'ACME_corp'])).toContain('host-1 and hidden-1 saw');
+  expect(withoutNames('acme\\_corp, 某公司, a.b and axb', ['acme_corp', '某公司', 'a.b'])).toBe(
+    'hidden-1, hidden-2, hidden-3 and axb',
+  );
+});
+
+test('a cut leaves no part of an address', () => {
+  expect(shortened('cannot reach 10.20.30.40:6443', 21)).toBe('cannot reach…');
 });

@@ -1,23 +1,13 @@
+import { HOST_ENDING, hostNamesIn } from './host-names.js';
+
 /** Names that are the same in every cluster, and that rules recognise. */
 const PUBLIC_DOMAIN =
   /(?:^|\.)(?:k8s\.io|x-k8s\.io|kubernetes\.io|cattle\.io|rancher\.(?:io|com)|k3s\.io|rke2\.io|docker\.(?:io|com)|quay\.io|gcr\.io|ghcr\.io|github\.com|golang\.org|etcd\.io|uber\.org|containerd\.io|cert-manager\.io|coreos\.com|projectcalico\.org|tigera\.io|cilium\.io|longhorn\.io|letsencrypt\.org|cluster\.local|example)$/;
-/** Endings of host names that are not also endings of files or of program identifiers. */
-const HOST_ENDING =
-  /\.(?:com|net|org|io|dev|cloud|app|ai|biz|edu|gov|mil|tech|xyz|top|site|online|local|localdomain|internal|intranet|intra|lan|corp|home|private|invalid|test|arpa|cn|hk|tw|jp|kr|sg|in|au|nz|de|fr|uk|nl|be|ch|at|it|es|pt|se|no|dk|fi|cz|ru|ua|eu|us|ca|br|mx|za|co|me)$/;
 const EVERYONES =
   /^(?:localhost|local-node|local|default|kubernetes|rancher|etcd|kubelet|k3s|rke2|node|master|server|worker|agent|kernel|containerd|unknown|absent|none|nil|null|true|false|file|flag|down|name|status|\d+)$/;
-const NAME = '([A-Za-z0-9][A-Za-z0-9.-]{0,251}[A-Za-z0-9])';
-/** Where a bare word is certainly a machine's name. */
-const NAMING = [
-  `^(?:[A-Z][a-z]{2} +\\d+ [\\d:.]{8,15}|\\d{4}-\\d\\d-\\d\\dT\\S{8,25}) ${NAME} [\\w.@-]{1,64}(?:\\[\\d+\\])?: `,
-  `(?:system:node:|kubernetes\\.io/hostname[=:] ?|--(?:hostname-override|node-name)[= ]|(?<![\\w./-])node/)${NAME}`,
-  `\\b(?:[Nn]ode(?:Name)?|node-name|[Hh]ost[Nn]ame)(?:=\\\\*"?|\\\\*": ?\\\\*"| \\\\*")${NAME}`,
-  `^ {0,20}(?:Node|nodeName|node-name|Hostname): {1,30}${NAME}(?:$|/)`,
-  `^${NAME} {1,80}(?:Ready|NotReady)(?:,SchedulingDisabled)? `,
-  `^\\[?\\w{1,32}@${NAME}[: ]\\S{0,200}[#$] `,
-  `\\bhttps?://${NAME}`,
-].map((form) => new RegExp(form, 'gm'));
-const VALID_FOR = /certificate is valid for ((?:[\w.*-]{1,253}, ){1,100})not ([\w.-]{1,253})/g;
+/** Kubernetes' own parts, and words that a sentence or a log puts where a name could stand. */
+const NO_MACHINES =
+  /^(?:kube-(?:apiserver|scheduler|proxy|dns|controller-manager|system)|coredns|metrics-server|rancher-webhook|cattle-cluster-agent|cert-manager(?:-webhook)?|ingress-nginx[a-z-]*|api|apiserver|proxy|registry|webhook|service|pod|host|hostname|address|port|tcp|udp|https?|error|failed|for|to|the|is|not|ready|notready|healthy|all|etcd-endpoints|control-?plane|metrics|stats|log|spec|v\d[\w.]*)$/;
 
 const IPV4 = /(?<![\dA-Za-z.])((?:\d{1,3}\.){3})(\d{1,3})(?!\d|\.\d)/g;
 const DASHED_IPV4 = /\bip-(\d{1,3})-(\d{1,3})-(\d{1,3})-(\d{1,3})\b/g;
@@ -39,6 +29,8 @@ function numbered(known: Map<string, number>, key: string): number {
 export class Pseudonyms {
   private readonly hosts = new Map<string, number>();
   private readonly domains = new Map<string, number>();
+  /** The last two labels of known names, under which every name is a host's. */
+  private readonly zones = new Set<string>();
   private readonly subnets = new Map<string, number>();
   private readonly addresses6 = new Map<string, number>();
 
@@ -46,16 +38,17 @@ export class Pseudonyms {
   add(name: string): void {
     const lower = name.toLowerCase();
     const short = lower.split('.')[0] as string;
-    if (PUBLIC_DOMAIN.test(lower) || /\.svc$|^[\d.]*$/.test(lower)) return;
+    if (PUBLIC_DOMAIN.test(lower) || /\.svc$|^[\d.]*$|^io\.containerd/.test(lower)) return;
     if (lower !== short) numbered(this.domains, lower);
-    if (!EVERYONES.test(short) && (lower === short || /\d/.test(short))) numbered(this.hosts, short);
+    const zone = lower.split('.').slice(-2).join('.');
+    if (zone !== lower && /^[a-z][\w-]+\.[a-z]+$/.test(zone) && this.zones.size < MOST_NAMES) this.zones.add(zone);
+    if (!EVERYONES.test(short) && !NO_MACHINES.test(short) && (lower === short || /\d/.test(short)))
+      numbered(this.hosts, short);
   }
 
   /** Notes the names that a text gives away. */
   learn(text: string): void {
-    for (const form of NAMING) for (const [, name = ''] of text.matchAll(form)) this.add(name);
-    for (const [, names = '', wanted = ''] of text.matchAll(VALID_FOR))
-      for (const name of [...names.split(', '), wanted]) if (!name.startsWith('kubernetes')) this.add(name);
+    for (const name of hostNamesIn(text)) this.add(name);
   }
 
   replace(text: string): string {
@@ -69,7 +62,10 @@ export class Pseudonyms {
   private wordFor(word: string): string {
     const lower = word.toLowerCase();
     const isDomain =
-      lower.includes('.') && (this.domains.has(lower) || (HOST_ENDING.test(lower) && /^[^A-Z]+$|^[^a-z]+$/.test(word)));
+      lower.includes('.') &&
+      (this.domains.has(lower) ||
+        this.zones.has(lower.split('.').slice(-2).join('.')) ||
+        (HOST_ENDING.test(lower) && /^[^A-Z]+$|^[^a-z]+$/.test(word)));
     if (isDomain && !PUBLIC_DOMAIN.test(lower) && !/^io\.containerd|^net\.|^k8s\./.test(lower))
       return `name-${numbered(this.domains, lower)}.example`;
     if (!this.hosts.size) return word;

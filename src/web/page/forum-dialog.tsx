@@ -1,47 +1,70 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Report } from '../../diagnosis/report.js';
-import { renderForForum } from '../../report/forum.js';
+import { renderForForum, withoutNames } from '../../report/forum.js';
 import { CopyButton } from '../view/parts.js';
+import { Engine } from './engine.js';
+import type { Given } from './protocol.js';
 import type { PageWords } from './words.js';
+
+/** The machines' names in the files, once they have been read for them. */
+function useHostNames(files: Given[]): { hosts?: string[]; failure?: string } {
+  const [state, setState] = useState({});
+  useEffect(() => {
+    const engine = new Engine();
+    engine.call('hostNames', files).then(
+      (hosts) => setState({ hosts }),
+      ({ message }) => setState({ failure: message }),
+    );
+    return () => engine.stop();
+  }, [files]);
+  return state;
+}
 
 /** Shows what would be posted before it is copied. */
 export function ForumDialog({
   report,
+  files,
   words,
   onClose,
 }: {
   report: Report;
+  files: Given[];
   words: PageWords;
   onClose: () => void;
 }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const preview = useRef<HTMLTextAreaElement>(null);
   const [hideHosts, setHideHosts] = useState(true);
   const [names, setNames] = useState('');
-  const text = useMemo(
-    () => renderForForum(report, { hideHosts, names: names.split(/[\s,，、]+/) }),
-    [report, hideHosts, names],
+  const [edited, setEdited] = useState<string>();
+  const { hosts, failure } = useHostNames(files);
+  const isWaiting = hideHosts && !hosts;
+  const post = useMemo(
+    () =>
+      isWaiting ? '' : renderForForum(report, { hideHosts, hosts: hosts ?? [], files: files.map(({ name }) => name) }),
+    [report, files, hideHosts, hosts],
   );
+  // More names are taken out of the reader's own version, so that what they removed stays removed.
+  const text = withoutNames(edited ?? post, names.split(/[\s,，、]+/));
   useEffect(() => dialog.current?.showModal(), []);
-  // Set from here, so that the reader's own edits last until an option changes.
-  useEffect(() => {
-    if (preview.current) preview.current.value = text;
-  }, [text]);
   return (
     <dialog ref={dialog} class="card copyable" aria-labelledby="forum" onClose={onClose}>
       <h2 id="forum">{words.forumTitle}</h2>
       <p class="note">{words.forumNote}</p>
       <div class="buttons">
         <label class="field">
-          <input type="checkbox" checked={hideHosts} onChange={() => setHideHosts(!hideHosts)} />
+          <input
+            type="checkbox"
+            checked={hideHosts}
+            disabled={edited !== undefined}
+            onChange={() => setHideHosts(!hideHosts)}
+          />
           {words.hideHosts}
         </label>
         <label class="field">
           {words.moreNames}
           <input
             type="text"
-            disabled={!hideHosts}
             spellcheck={false}
             placeholder={words.moreNamesHint}
             value={names}
@@ -49,7 +72,15 @@ export function ForumDialog({
           />
         </label>
       </div>
-      <textarea ref={preview} class="original" aria-label={words.markdown} spellcheck={false} />
+      <textarea
+        class="original"
+        aria-label={words.markdown}
+        spellcheck={false}
+        readOnly={isWaiting}
+        placeholder={failure ? words.failed(failure) : words.findingHosts}
+        value={text}
+        onInput={({ currentTarget }) => setEdited(currentTarget.value)}
+      />
       <div class="buttons">
         <CopyButton words={words} label={words.copyReport} primary />
         <button type="button" onClick={() => dialog.current?.close()}>

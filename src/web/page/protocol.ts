@@ -14,6 +14,8 @@ export interface Calls {
   read(files: Given[]): Promise<void>;
   /** Puts what was read into words. It is asked again for another language or distribution. */
   conclude(preferences: Preferences): Promise<Report>;
+  /** The machines' names in the whole of these files. */
+  hostNames(files: Given[]): Promise<string[]>;
   explain(preferences: Preferences): Promise<Explanation[]>;
 }
 

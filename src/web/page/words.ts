@@ -43,6 +43,7 @@ const en = {
   inferred: 'Infer from the evidence',
   anyDistro: 'Any',
   forum: 'Copy a redacted report for a forum',
+  findingHosts: 'Reading the whole input for host names…',
   forumTitle: 'A report for a forum',
   forumNote:
     'Tokens, keys and passwords are always masked. The names of pods and namespaces stay. Read it before you post it; you can edit it here.',
@@ -94,6 +95,7 @@ const zh: typeof en = {
   inferred: '自动判断',
   anyDistro: '不限',
   forum: '复制脱敏报告，用于发帖',
+  findingHosts: '正在全部输入中查找主机名…',
   forumTitle: '用于发帖的报告',
   forumNote: 'token、私钥和密码始终会脱敏，Pod 和命名空间的名称保持原样。发帖前请再看一遍，可以直接在这里修改。',
   hideHosts: '替换主机名和 IP',

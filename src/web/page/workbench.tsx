@@ -138,7 +138,9 @@ export function Workbench({
             </div>
             {alert}
             {view}
-            {isSharing && <ForumDialog report={report} words={words} onClose={() => setSharing(false)} />}
+            {isSharing && given && (
+              <ForumDialog report={report} files={given} words={words} onClose={() => setSharing(false)} />
+            )}
           </>
         )}
         {!report && !progress && (

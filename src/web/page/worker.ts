@@ -5,6 +5,7 @@ import { explainRule } from '../../diagnosis/explain.js';
 import { chunksOfBlob } from '../../sources/blobs.js';
 import { Intake } from '../../sources/intake.js';
 import { readFiles } from '../../sources/read-files.js';
+import { hostNamesOf } from './host-names.js';
 import type { Calls, Reply, Request } from './protocol.js';
 
 const PROGRESS_MS = 80;
@@ -33,6 +34,7 @@ const calls: Calls = {
     await reading;
   },
   conclude: async (preferences) => keeper.around(conclude(await reading, observer, preferences)),
+  hostNames: (given) => hostNamesOf(given, observer),
   explain: async ({ lang = 'en', distro }) => rules.allRules().map((rule) => explainRule(rule, rules, lang, distro)),
 };
 
