@@ -53,7 +53,7 @@ function isSecretAfterSpace(pair: Pair, secrecy: Secrecy): boolean {
   if (isMessageWord(value.text, rest) || /^(?:--|-[A-Za-z]$|\([a-z]+\W*$|[=:])/.test(value.text)) return false;
   if (name.startsWith('-')) return secrecy !== 'doubtful' || isDoubtfulSecret({ ...pair, sign: '=' });
   // The next field's name. Base64 ends in "=" too.
-  if (/^-|:$|^[a-z_.-]+=$/.test(value.text)) return false;
+  if (/^-|:$/.test(value.text) || (value.text.endsWith('=') && /^["']/.test(rest))) return false;
   if (secrecy === 'doubtful')
     return /^(?:key|secret|auth)$/i.test(name) && looksLikePassword(value.text) && !value.isQuoted;
   const isSetting =
