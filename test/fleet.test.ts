@@ -8,6 +8,7 @@ import { Seats } from '../src/sources/fleet/seats.js';
 import { apiServer, authority, base64, optionsFor, status } from './support/api-server.js';
 import { issue } from './support/certificates.js';
 import { folderWith } from './support/command.js';
+import { CRASHING, pod, SHOP } from './support/objects.js';
 
 const TOKEN = 'token-x7k2p:bcdfghjklmnpqrstvwxz24567';
 const never = () => new Promise(() => {});
@@ -65,6 +66,14 @@ describe('through Rancher', () => {
     expect(text).toContain('1 problem found');
     expect(text).toContain('Found in site-1, site-3.');
     expect(renderFleetMarkdown(report)).toMatch(/\| site-3 \| faulty \|.*## 1\. .*\(2 clusters\)/s);
+  });
+
+  test("each cluster's commands name its context, or a kubeconfig to fill in", async () => {
+    const { options } = await rancher(named(2), { objects: [SHOP, pod('web', CRASHING)] });
+    expect((await diagnoseFleet(options)).findings.map(({ next }) => next[0].run)).toEqual([
+      expect.stringMatching(/^kubectl --kubeconfig \/\S+ --context test /),
+      expect.stringMatching(/^kubectl --kubeconfig KUBECONFIG_FILE /),
+    ]);
   });
 
   test('names stay text and stay apart, and the table lines up in Chinese', async () => {

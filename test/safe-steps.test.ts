@@ -135,6 +135,14 @@ describe('the target', () => {
     expect(commands).not.toContain('writer-1');
   });
 
+  test.each(['had disk pressure', 'had untolerated taint {node.kubernetes.io/disk-pressure: }'])(
+    'of "node(s) %s" is not the node whose scheduler said so',
+    (reason) => {
+      const commands = commandsFor(`Apr 11 10:00:00 writer-1 k3s[7]: 0/1 nodes are available: 1 node(s) ${reason}.`);
+      expect(commands).toContain('the affected node: journalctl --vacuum');
+    },
+  );
+
   const EXPIRED =
     'certificate has expired or is not yet valid: current time 2025-04-11T10:00:00Z is after 2025-04-01T00:00:00Z';
   const ON_CLUSTER = /certs renew|cert rotate|phase certs|systemctl|crictl|\.kube\/config|delete secret/;

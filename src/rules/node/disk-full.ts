@@ -20,6 +20,7 @@ export default defineRule({
     'FreeDiskSpaceFailed',
     {
       match: 'taint {node.kubernetes.io/disk-pressure',
+      secondHand: true,
       beats: ['scheduling/untolerated-taint'],
       without: ['Insufficient'],
     },
@@ -32,8 +33,8 @@ export default defineRule({
     'database or disk is full',
     { match: 'disk quota exceeded', without: ['session key', 'keyring'] },
     { match: 'wanted to free {_:int} bytes, but freed', weak: true },
-    'node(s) <had disk pressure|were out of disk space>',
-    '<NodeUnderDiskPressure ({_:int})|{_:int} NodeUnderDiskPressure>',
+    { match: 'node(s) <had disk pressure|were out of disk space>', secondHand: true },
+    { match: '<NodeUnderDiskPressure ({_:int})|{_:int} NodeUnderDiskPressure>', secondHand: true },
     { match: 'node.kubernetes.io/disk-pressure:NoSchedule', with: ['Taints:'] },
     {
       match: 'Image garbage collection failed multiple times in a row',

@@ -18,6 +18,7 @@ export default defineRule({
     'unable to create <new |>native thread',
     {
       match: 'taint {node.kubernetes.io/pid-pressure',
+      secondHand: true,
       beats: ['scheduling/untolerated-taint'],
       without: ['Insufficient'],
     },

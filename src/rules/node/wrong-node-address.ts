@@ -9,6 +9,7 @@ export default defineRule({
   ],
   beats: ['api/kind-not-served'],
   explains: { cluster: ['tls/kubelet-name-mismatch'] },
+  secondHand: true,
   title: { en: "A node's address leads to another machine's kubelet", zh: '节点地址指向了另一台机器的 kubelet' },
   explanation: [
     {
