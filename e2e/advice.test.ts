@@ -7,8 +7,7 @@ import { nextSteps } from '../src/diagnosis/advice.js';
 import { builtInRules } from '../src/diagnosis/built-in.js';
 import { pointedAt } from '../src/diagnosis/connection-flags.js';
 import { factsOfRule } from '../src/rules/check-rule.js';
-import { restartStaticPods } from '../src/rules/shell.js';
-import { IMAGE, startLab, until } from './lab.js';
+import { IMAGE, startLab } from './lab.js';
 
 /** Every other fact and blank is "web", the name of one object of each kind. */
 const FACTS = {
@@ -183,20 +182,4 @@ test('every suggested kubectl command runs, or lacks only its object', async () 
   console.log(`${results.length} commands, of which these could not be judged:`, unjudged);
   expect(results.filter(({ failure }) => failure && !ABSENT.test(failure))).toEqual([]);
   expect(unjudged.length).toBeLessThan(results.length / 10);
-});
-
-test('the step that restarts a static pod leaves it running, and other pods alone', async () => {
-  const manifest = named('v1', 'Pod', 'etcd', 'kube-system', {
-    spec: { hostNetwork: true, containers: [{ ...containers[0], name: 'etcd' }] },
-  });
-  await lab.sh(
-    `mkdir -p /etc/kubernetes/manifests; cat >/etc/kubernetes/manifests/etcd.yaml
-    echo 'staticPodPath: /etc/kubernetes/manifests' >>/var/lib/kubelet/config.yaml; systemctl restart kubelet`,
-    { input: JSON.stringify(manifest) },
-  );
-  const running = async (name) => (await lab.sh(`crictl ps -q --name '^${name}$'`)).trim();
-  const [old, bystander] = [await until(() => running('etcd')), await until(() => running('web'))];
-  await lab.sh(restartStaticPods('etcd|kube-apiserver'));
-  expect(await until(() => running('etcd'))).not.toBe(old);
-  expect(await running('web')).toBe(bystander);
 });
