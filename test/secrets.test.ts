@@ -53,6 +53,8 @@ test.each([
   `--ca-checksum ${'0123456789abcdef'.repeat(4)}`,
   `pulled nginx@sha256:${'9f8e7d6c5b4a3928'.repeat(4)} for containerd://${'0a1b2c3d4e5f6978'.repeat(4)}`,
   'pod="shop/web-7d9f8b6c5d-x7k2p" podUID=0f6c1c1e-3b1d-4c57-9a55-7f2f3c1d9e42',
+  'flannel.alpha.coreos.com/backend-data: {"VNI":1,"VtepMAC":"9e:19:95:44:a0:9c"}',
+  '{"status":"success","data":{"resultType":"streams","result":[]}}',
   'invalid bearer token, service account token has expired',
   'FATAL: password authentication failed for user "app"',
   'kube-controller-manager.service and policy.networking.k8s.io',

@@ -6,11 +6,13 @@ import { expect, test } from 'vitest';
 import { shortened } from '../src/evidence/cut.js';
 import { Pseudonyms } from '../src/evidence/pseudonyms.js';
 import { mask } from '../src/evidence/redact.js';
+import { slim } from '../src/evidence/slim.js';
 import { diagnose, diagnoseNode } from '../src/index.js';
 import { renderForForum, withoutNames } from '../src/report/forum.js';
 import { cleansed } from '../src/sources/bundle/cleanse.js';
 import { folderWith, kubevet } from './support/command.js';
 import { authority, LAYOUTS, nodeWithReservations, SECRET } from './support/node-trees.js';
+import { SECRET_FORMS } from './support/secret-forms.js';
 
 test.each([
   'data:\n  tls.key: %\n  file: |\n    a: %\nkind: Secret',
@@ -171,4 +173,24 @@ test('a post names no host of the whole input, no file, and none of the names th
 
 test('a cut leaves no part of an address', () => {
   expect(shortened('cannot reach 10.20.30.40:6443', 21)).toBe('cannot reach…');
+});
+
+test('no form of secret in a log reaches a bundle', () => {
+  const log = `${SECRET_FORMS.join('\n').replaceAll('§', 'sunflower')}\nthe last line\n`;
+  const file = join(folderWith(), 'b.tar.gz');
+  kubevet(['collect', '--root', nodeWithReservations('rke2', 29, { [LAYOUTS.rke2.log]: log }), '-f', file]);
+  const content = gunzipSync(readFileSync(file)).toString();
+  expect(content).toContain('the last line');
+  expect(content.split('\n').filter((line) => line.includes('sunflower'))).toEqual([]);
+});
+
+test("no form of secret in a container's command, arguments or variables is kept", () => {
+  const forms = SECRET_FORMS.map((form) => form.replace('§', 'sunflower'));
+  const containers = forms.flatMap((form) => [
+    { name: 'a', command: ['sh', '-c', form], env: [{ name: 'A', value: form }] },
+    { name: 'b', args: form.split(' ') },
+  ]);
+  const kept = slim({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec: { containers } }).spec.containers;
+  expect(kept).toHaveLength(containers.length);
+  expect(kept.map((one) => JSON.stringify(one)).filter((one) => one.includes('sunflower'))).toEqual([]);
 });

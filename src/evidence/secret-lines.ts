@@ -1,5 +1,5 @@
 import { Announcements } from './secrets/announcements.js';
-import { IndentedLines, KeyLines, outlineOf } from './secrets/blocks.js';
+import { IndentedLines, KeyLines, outlineOf, valueNamedNext } from './secrets/blocks.js';
 import { secretsInLine } from './secrets/in-line.js';
 import { randomValues } from './secrets/randomness.js';
 import { joined, MASK, masked, type Span, shifted } from './secrets/spans.js';
@@ -34,6 +34,7 @@ export class SecretLines {
       this.key.secretsIn(line),
       this.indented.secretsIn(outline),
       this.announcements.secretsIn(line, outline),
+      valueNamedNext(outline, line, following),
       this.columns.secretsIn(line),
       secretsInLine(line),
       hasLines ? inEscapedLines(line) : isPublic ? [] : randomValues(line),

@@ -117,6 +117,105 @@ config.yaml:token: §
 &quot;token&quot;:&quot;§&quot;
 **Password**：§
 nerdctl login -u ci -p § harbor.local
+kubectl --token § get pods
+etcdctl --user=root:§ member list
+ETCDCTL_USER=root:§
+ETCD_ROOT_PASSWORD: §
+podman login -u=ci -p=§ r.local
+helm registry login r.local -u a -p §
+helm repo add x https://x --username a --password §
+argocd account update-password --new-password §
+velero install --secret-file ./c --s3-secret §
+mongodb+srv://app:§@c0.example.net/db
+amqp://guest:§@mq:5672/
+Data Source=db;User ID=sa;Password="§";
+PGPASSWORD=§ psql -h db
+psql "password=§"
+ALTER USER app PASSWORD '§';
+ALTER USER 'a'@'%' IDENTIFIED BY '§';
+AUTH §
+redis-cli --pass §
+influx -username a -password §
+clickhouse-client --password=§
+PASSWORD elastic = §
+Changed password for user elastic⏎PASSWORD kibana = §
+curl --oauth2-bearer § https://x
+curl -H "Authorization: Token token=§"
+curl -H "X-Auth-Key: §"
+http -a admin:§ https://x
+lftp -u ops,§ ftp.local
+wget --header="Cookie: sid=§" x
+userlist admins⏎  user admin insecure-password §
+proxy_set_header Authorization "Basic §";
+proxy_set_header X-Token §;
+basic_auth:⏎  username: a⏎  password: §
+basic_auth_users:⏎  admin: §
+bearer_token: §
+secureJsonData:⏎  httpHeaderValue1: §
+admin_password = §
+secret_key = §
+harbor_admin_password: §
+secretKey: "§"
+core:⏎  secret: §
+gitlab_rails['smtp_password'] = "§"
+external_url⏎gitlab_rails['db_key_base'] = '§'
+$cfg['blowfish_secret'] = '§';
+'password' => '§',
+:password => "§"
+variable "db_password" { default = "§" }
+- key: API_TOKEN⏎  value: §
+- value: §⏎  name: DB_PASSWORD
+{"value":"§","name":"DB_PASSWORD"}
+{Name:DB_PASSWORD,Value:§,ValueFrom:nil,}
+EnvVar{Name:REDIS_PASS,Value:§,ValueFrom:nil,}
+Env:[{DB_PASSWORD § nil} {A b nil}]
+"Env": ["PATH=/bin", "DB_PASS=§"]
+ARG NPM_TOKEN=§
+ENV API_KEY §
+set -x PGPASSWORD §
+$env:DB_PASSWORD = "§"
+setx API_KEY "§"
++ export TOKEN=§
+token = "§"
+Enter password: §
+[sudo] password for ops: §
+Password for 'https://a@git.local': §
+username/password: admin/§
+login with admin / §
+user: admin, pass: §
+credentials: admin:§
+用户名admin，密码§
+root密码：§
+默认密码为 §
+令牌 §
+vrrp_instance VI_1 { authentication { auth_type PASS auth_pass § } }
+echo § | docker login --password-stdin
+kubectl create secret generic a --from-literal=url=§
+ceph auth get-key client.admin⏎§
+cat /var/lib/rancher/k3s/server/node-token⏎§
+s3cmd --secret_key=§
+rclone config create s3 s3 secret_access_key §
+s3fs b /m -o passwd=§
+restic -r s3:x --password-command "echo §"
+cloudflared tunnel run --token §
+tailscale up --authkey=§
+ngrok config add-authtoken §
+npm config set //r/:_authToken §
+git config --global github.token §
+pip install --index-url https://u:§@pypi.local/simple x
+https://x.local/api?apikey=§&a=b
+https://x.local/cb#access_token=§
+https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=§
+https://open.feishu.cn/open-apis/bot/v2/hook/§
+privateKeyPassphrase: §
+tls_key_pass = §
+sshKey: §
+encryptionKey: §
+hmac: §
+mnemonic: §
+connectionString: §
+webhookSecret: §
+cookieSecret: §
 `
   .trim()
   .split('\n')

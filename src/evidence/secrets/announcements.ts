@@ -7,7 +7,7 @@ import { isHarmless, isMessageWord } from './values.js';
 const MARKERS = [...NAME_MARKERS, '密', '秘', '口令', '令牌', 'rand', 'base64'];
 /** A command whose output is a secret and nothing else. */
 const PRINTS_SECRET =
-  /\bget secrets?\b.{0,400}(?:jsonpath|template|\| *[jy]q|base64)|\b(?:cat|more|less|head|tail) .{0,200}(?:token|passw|secret|\.key\b)|\btoken (?:create|generate)\b|\bcreate token\b|\bcerts certificate-key\b|\bopenssl rand\b|\bbase64 (?:-d|--decode)|\b(?:echo|printenv) "?\$?\{?\w{0,40}(?:PASS|TOKEN|SECRET|KEY)|get-login-password|print-access-token|\bpwgen\b/;
+  /\bget secrets?\b.{0,400}(?:jsonpath|template|\| *[jy]q|base64)|\b(?:cat|more|less|head|tail) .{0,200}(?:token|passw|secret|\.key\b)|\btoken (?:create|generate)\b|\bcreate token\b|\bcerts certificate-key\b|\bopenssl rand\b|\bbase64 (?:-d|--decode)|\b(?:echo|printenv) "?\$?\{?\w{0,40}(?:PASS|TOKEN|SECRET|KEY)|\bauth (?:get|print)-key\b|get-login-password|print-access-token|\bpwgen\b/;
 const LABEL =
   /(?:\bpass(?:word|phrase)\b[^:]{0,100}:|(?:password|passphrase|token|\bkey|\bsecret|credentials)(?: (?:is|for|of)\b[^:]{0,60})?:|(?:密[码碼钥]|秘钥|口令|令牌|token)[\u4e00-\u9fff]{0,6}[:：是为下]|\bBearer|\bBasic)\W{0,4}$/i;
 /** A secret without a line feed has the next prompt right behind it. */

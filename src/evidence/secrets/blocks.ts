@@ -35,6 +35,13 @@ export function spanOfValue({ value, end }: Outline): Span {
   return [end - value.length + open.length, end - close.length];
 }
 
+/** The value of a variable whose name comes in the next line. */
+export function valueNamedNext(outline: Outline, line: string, next: string): Span[] {
+  if (outline.key !== 'value' || !line.slice(0, outline.start).endsWith('- ')) return [];
+  const { key, value } = outlineOf(next);
+  return key === 'name' && isSecretField(value.replace(/["']/g, '')) ? [spanOfValue(outline)] : [];
+}
+
 /** The lines of a private key in PEM. */
 export class KeyLines {
   private left = 0;
@@ -73,7 +80,11 @@ export class IndentedLines {
 
   private open(key: string, value: string, indent: number, isSecret: boolean): void {
     // kubectl prints a Secret's data before its kind, so all such data is taken for a Secret's.
-    if (/^(?:data|stringData|binaryData)$/.test(key) && /^\{?$/.test(value)) this.block = { indent, holds: 'map' };
+    if (
+      /^(?:data|stringData|binaryData|secretData|secureJsonData|basic_auth_users|passwords)$/.test(key) &&
+      /^\{?$/.test(value)
+    )
+      this.block = { indent, holds: 'map' };
     else if (
       /^[|>][+-]?\d?$/.test(value) &&
       (isSecret || isSecretField(key) || (key === 'list' && this.keyBefore === 'chpasswd'))

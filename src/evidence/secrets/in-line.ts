@@ -7,7 +7,7 @@ import { type Span, spansOfForms } from './spans.js';
 import { VENDOR_TOKENS } from './vendor-tokens.generated.js';
 
 /** A Secret on one line, as in the last-applied annotation, in Go's print of a map, or in YAML's flow style. */
-const DATA = /\b(?:data|stringData|binaryData)"?:\s?(?:\{|map\[)(?:[^{}[\]]|\[masked\])*/g;
+const DATA = /(?<![\w-])(?:data|stringData|binaryData)"?:\s?(?:\{|map\[)(?:[^{}[\]]|\[masked\])*/g;
 
 /** The values of a map on one line, in any of those styles. */
 export function valuesOfMap(text: string, offset = 0): Span[] {
@@ -19,7 +19,10 @@ export function valuesOfMap(text: string, offset = 0): Span[] {
 
 function secretsInPlain(line: string): Span[] {
   const lower = line.toLowerCase();
-  const maps = lower.includes('data') ? [...line.matchAll(DATA)] : [];
+  // A Secret's data is flat. One that holds a list or a map is some API's answer.
+  const maps = lower.includes('data')
+    ? [...line.matchAll(DATA)].filter(([map]) => !/[{,] ?"\w+": ?$/.test(map.slice(-80)))
+    : [];
   return [
     spansOfForms(SHAPES, line, lower),
     spansOfForms(VENDOR_TOKENS, line, lower),

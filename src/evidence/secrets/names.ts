@@ -6,14 +6,14 @@ export type Secrecy = 'password' | 'token' | 'doubtful';
 
 /** Each secret name holds one of these. */
 export const NAME_MARKERS =
-  'pass pw psw secret token key cred auth psk pin salt sk cookie sess mima dockerc licen jwt sig bearer otp community encrypt'.split(
+  'pass pw psw secret token key cred auth psk pin salt sk cookie sess mima dockerc licen jwt sig bearer otp community encrypt hmac mnemonic conn'.split(
     ' ',
   );
 
 const PASSWORD =
   /(?:passw(?:or)?ds?|passphrase|passcode|pa?sswd|passwrod|pwd|mima)$|^(?:pass|pw|psw|psk|creds|masterauth)$|^(?:admin|root|db|user|bind|require|store|key|srcstore|deststore|ssh|smtp|mysql|redis|pg|sql|ldap|mail|auth|proxy|ftp|new|old|my)(?:pass|pw)$/;
 const TOKEN =
-  /(?:token|(?:api|app|access|secret|private|auth|master|license|account|user|admin|join|shared|signing|encryption)key|(?:client|app|api|corp)secret)$|^(?:credentials?|dockerconfigjson|dockercfg|salt|sk|jwt|bearer|jsessionid|phpsessid|sess|otp|r[ow]community)$/;
+  /(?:token|(?:api|app|access|secret|private|auth|master|license|account|user|admin|join|shared|signing|encryption)key|(?:client|app|api|corp)secret)$|^(?:credentials?|dockerconfigjson|dockercfg|salt|sk|jwt|bearer|jsessionid|phpsessid|sess|otp|r[ow]community|hmac|mnemonic)$/;
 const DOUBTFUL =
   /^(?:auth|authorization|cookie|session|sessionid|pin|licen[cs]e|signature|sig|tokens|keys|secrets|community)$/;
 /** Words before "key" that make it a key of a map, or a public one. */
@@ -52,6 +52,7 @@ export function secrecyOf(name: string): Secrecy | undefined {
     )
   )
     return 'token';
+  if (/conn(?:ection)?[_-]?str(?:ing)?$/i.test(name)) return 'token';
   const words = wordsOf(name);
   const isVariable = !/[a-z]/.test(name);
   for (let i = words.length - 1, isLast = true; i >= 0; i--) {

@@ -1,4 +1,4 @@
-import { NAME_MARKERS, type Secrecy, secrecyOf } from './names.js';
+import { isSecretField, NAME_MARKERS, type Secrecy, secrecyOf } from './names.js';
 import { holdsAny, type Span } from './spans.js';
 import { isHarmless, isMessageWord, looksLikePassword, type Value, valueAt } from './values.js';
 
@@ -8,6 +8,7 @@ const NAME =
 /** A variable as Kubernetes, XML and many APIs give it: the name is itself a value. */
 const NAMED_VALUE =
   /\b(?:name|key)["']?[:=] {0,8}["']?([\w.-]{2,100})["']?,?\s{0,40}["']?value["']?[:=] {0,8}|(?:<(?:\w{1,32} (?:name|key)=["'])?)([\w.:-]{2,100})["']?(?: [^<>]{0,200})?>(?=[^<]{1,4096}<\/)/gi;
+const VALUE_THEN_NAME = /\{ ?"value": ?"([^"]{1,4096})", ?"(?:name|key)": ?"([\w.-]{2,100})"/dg;
 /** What may stand before the key of a YAML, INI or `describe` line. */
 const LINE_START = /^(?:\S{1,200}[:-])?[\s>+#*-]*["']?$/;
 const OBJECT_NAME = /^[a-z\d]+(?:[-./][a-z\d]+)+:?$|^[a-z\d.-]+\/[\w.-]+$/;
@@ -58,6 +59,10 @@ function isSecretAfterSpace(pair: Pair, secrecy: Secrecy): boolean {
     return /^(?:key|secret|auth)$/i.test(name) && looksLikePassword(value.text) && !value.isQuoted;
   const isSetting =
     (startsLine(pair) && /^\s*(?:[;|#]|$)/.test(rest)) || /\b(?:ENV|set|setenv|login \S+) $/i.test(lead);
+  // A name that no sentence would hold, with its value last, as in "config set NAME VALUE".
+  const isCode =
+    /_|^[A-Z]{5}|^AUTH$|^X-|-password$/.test(name) || (/[.-]/.test(name) && /\b(?:config|set)\b/.test(lead));
+  if (isCode && /^;?$/.test(rest)) return true;
   if (secrecy === 'token') return isSetting || isUnusual(value.text);
   if (value.isQuoted) return !name.includes('-');
   return (
@@ -107,6 +112,7 @@ export function secretsInPairs(line: string, lower: string): Span[] {
     if (
       !secrecy ||
       (before === '/' &&
+        !/user(?:name)?\/$/i.test(line.slice(Math.max(0, match.index - 9), match.index)) &&
         sign !== '=' &&
         !/^\s*(?:\S+\.\w+\/)$|\/\/\s?$/.test(line.slice(Math.max(0, match.index - 100), match.index)) &&
         match[0].endsWith(' '))
@@ -132,7 +138,9 @@ export function secretsInPairs(line: string, lower: string): Span[] {
     NAME.lastIndex = endOfValue(line, pair);
     spans.push([value.span[0], NAME.lastIndex]);
   }
-  return lower.includes('value') || lower.includes('</') ? spans.concat(namedValues(line)) : spans;
+  return lower.includes('value') || lower.includes('</')
+    ? spans.concat(namedValues(line), valuesNamedLater(line))
+    : spans;
 }
 
 function namedValues(line: string): Span[] {
@@ -143,4 +151,10 @@ function namedValues(line: string): Span[] {
     const span = tag ? ([at, line.indexOf('<', at)] as Span) : valueAt(line, at)?.span;
     return span && !isHarmless(line.slice(...span)) ? [span] : [];
   });
+}
+
+function valuesNamedLater(line: string): Span[] {
+  return [...line.matchAll(VALUE_THEN_NAME)].flatMap(({ 2: name = '', indices }) =>
+    isSecretField(name) ? [indices?.[1] as Span] : [],
+  );
 }

@@ -73,8 +73,8 @@ export const SHAPES: Form[] = [
   [[':5432:', ':*:'], /(?<!\S)[\w.*-]{1,253}:(?:5432|\*):[\w*-]{1,64}:[\w*-]{1,64}:(?<secret>\S+)/dg],
   [['system:', ',k3s:', ',rke2:'], /^(?<secret>[^\s,]{6,256}),[\w:-]{1,64},[\w-]{1,64},"?(?:system|k3s|rke2):/dg],
   [
-    ['admin', 'root'],
-    /(?<![\w/.:=-])(?:admin|root) ?[/:] ?(?<secret>(?=[^\s/]{0,40}[\d!@#$])(?![\da-f]{12}|[\w-]{1,40}\.\w)[\w!@#$%^&*+.]{6,40})(?![\w/:-])/dg,
+    ['admin', 'root', 'elastic:'],
+    /(?<![\w/.:=-])(?:admin|root|elastic(?=:)) ?[/:] ?(?<secret>(?=[^\s/]{0,40}[\d!@#$])(?![\da-f]{12}|[\w-]{1,40}\.\w)[\w!@#$%^&*+.]{6,40})(?![\w/:-])/dg,
   ],
   // The way that people satisfy a rule for passwords, as in Winter@2024.
   [
