@@ -155,7 +155,12 @@ test('a bad rollout goes back to the revision that ran, unless Helm owns it', as
   );
   expect([refused.status, await imageOf('deployment/web'), await imageOf('statefulset/db')]).toEqual([2, IMAGE, BAD]);
   await lab.sh('kubectl -n apps set env deployment/web MODE-');
-  expect(outcomeOf(await kubevet.undo())).toEqual([0, 'workload/bad-rollout undone']);
+  // The StatefulSet is named again for its deleted pod, which does not come back.
+  expect(outcomeOf(await kubevet.undo()).sort()).toEqual([
+    0,
+    'workload/bad-rollout kept',
+    'workload/bad-rollout undone',
+  ]);
   expect([await imageOf('deployment/web'), await imageOf('statefulset/db')]).toEqual([BAD, BAD]);
   await lab.sh('kubectl -n apps delete deployments,statefulsets,daemonsets --all');
 });

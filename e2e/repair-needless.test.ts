@@ -90,6 +90,23 @@ test('leaked addresses that are released', async () => {
   );
 });
 
+// This comes before the restarts of the runtime and the kubelet, which disturb the pods' probes.
+test('a long migration and a slow start are no bad rollouts, and go on', async () => {
+  await lab.sh('kubectl delete pod victim --force --ignore-not-found');
+  const [before, unready] = [await podsIn('slow'), ({ status }) => !status.containerStatuses[0].ready];
+  const starts = before
+    .filter(unready)
+    .map(({ status }) => (status.initContainerStatuses ?? status.containerStatuses)[0].state.running.startedAt);
+  expect(starts).toHaveLength(2);
+  // Well past the minute after which an init container is otherwise reported.
+  await until(() => starts.every((start) => Date.now() - Date.parse(start) > 70_000));
+  const { findings } = await lab.report(['cluster', '-n', 'slow']);
+  expect(findings.map(({ id }) => id)).not.toContain(ROLLOUT);
+  expect(await repairer(lab, 'slow').fix('--all')).toMatchObject({ applied: false, repairs: [] });
+  const uids = (pods) => pods.map(({ metadata }) => [metadata.uid, metadata.deletionTimestamp]);
+  expect(uids(await podsIn('slow'))).toEqual(uids(before));
+});
+
 test('a cgroup driver that is set back', async () => {
   await make('cgroup-driver');
   await byHand(
@@ -121,21 +138,4 @@ test("a kubelet's request that is approved", async () => {
     'tls/kubelet-csr-pending',
     'kubectl certificate approve $(kubectl get csr -o name); fault check kubelet-name',
   );
-});
-
-test('a long migration and a slow start are no bad rollouts, and go on', async () => {
-  // A kubelet that has restarted calls a pod unready until its next probe.
-  await lab.sh('kubectl -n slow wait --for condition=Ready pod/db-0');
-  const [before, unready] = [await podsIn('slow'), ({ status }) => !status.containerStatuses[0].ready];
-  const starts = before
-    .filter(unready)
-    .map(({ status }) => (status.initContainerStatuses ?? status.containerStatuses)[0].state.running.startedAt);
-  expect(starts).toHaveLength(2);
-  // Well past the minute after which an init container is otherwise reported.
-  await until(() => starts.every((start) => Date.now() - Date.parse(start) > 70_000));
-  const { findings } = await lab.report(['cluster', '-n', 'slow']);
-  expect(findings.map(({ id }) => id)).not.toContain(ROLLOUT);
-  expect(await repairer(lab, 'slow').fix('--all')).toMatchObject({ applied: false, repairs: [] });
-  const uids = (pods) => pods.map(({ metadata }) => [metadata.uid, metadata.deletionTimestamp]);
-  expect(uids(await podsIn('slow'))).toEqual(uids(before));
 });
