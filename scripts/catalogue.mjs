@@ -34,11 +34,14 @@ export async function writeCatalogue() {
   const ids = ruleIds();
   const imports = ids.map((id, i) => `import rule${i} from './${id}.js';`).join('\n');
   const all = `[${ids.map((_, i) => `rule${i}`).join(', ')}]`;
-  const { recognisers, table } = await evaluate(`${imports}
+  const { recognisers, table, flaws } = await evaluate(`${imports}
     import { anchorTableOf } from '../diagnosis/anchors.js';
+    import { flawsOfGraph } from '../diagnosis/graph/validate.js';
     import { SHORTEST_ANCHOR } from './pattern.js';
     export const recognisers = ${all};
-    export const table = anchorTableOf(recognisers, SHORTEST_ANCHOR);`);
+    export const table = anchorTableOf(recognisers, SHORTEST_ANCHOR);
+    export const flaws = flawsOfGraph(recognisers.filter((one) => one.kind));`);
+  if (flaws.length) throw new Error(`The cause graph is not valid:\n${flaws.join('\n')}`);
   writeFileSync(
     `${rulesDir}catalogue.generated.ts`,
     `// Written by scripts/catalogue.mjs.

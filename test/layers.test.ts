@@ -1,49 +1,72 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
 
+const CORE = ['text', 'model', 'rules', 'engine', 'report'];
 /** What each folder of src may import besides itself. */
 const MAY_IMPORT = {
-  evidence: [],
-  rules: ['evidence'],
-  diagnosis: ['evidence', 'rules'],
-  report: ['evidence', 'rules', 'diagnosis'],
-  sources: ['evidence', 'rules', 'diagnosis'],
-  repair: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
-  airgap: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
-  watch: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
-  web: ['evidence', 'rules', 'diagnosis', 'report', 'sources'],
-  mcp: ['evidence', 'rules', 'diagnosis', 'report', 'sources', 'repair'],
-  cli: ['evidence', 'rules', 'diagnosis', 'report', 'sources', 'repair', 'airgap', 'watch', 'web', 'mcp'],
+  ...Object.fromEntries(CORE.map((layer, i) => [layer, CORE.slice(0, i)])),
+  transport: ['text', 'model'],
+  sources: ['text', 'model', 'transport'],
+  repair: [...CORE, 'transport', 'sources'],
+  apps: [...CORE, 'transport', 'sources', 'repair'],
 };
-const RUN_IN_A_BROWSER = ['evidence', 'rules', 'diagnosis', 'report'];
+
+const IMPORT = /(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm;
+const importsIn = (text) => Array.from(text.matchAll(IMPORT), ([, path]) => path);
+const files = readdirSync('src', { recursive: true }).filter((file) => /\.tsx?$/.test(file) && file.includes(sep));
+const textOf = (file) => readFileSync(join('src', file), 'utf8');
 
 function breachesOf(file, text) {
   const [layer] = file.split(sep);
   if (!MAY_IMPORT[layer]) return [`${file}: its folder is no layer`];
-  const isPortable = RUN_IN_A_BROWSER.includes(layer);
-  const imports = [
-    ...text.matchAll(/(?:^(?:import|export|\})[^'\n]*from |^import |\b(?:import|require)\()'([^']+)'/gm),
-  ];
-  return imports.flatMap(([, path]) => {
+  return importsIn(text).flatMap((path) => {
     const [target, inside] = path.startsWith('.') ? join(dirname(file), path).split(sep) : [];
     const isAllowed = target
       ? [layer, ...MAY_IMPORT[layer]].includes(target) || (!inside && target.includes('.generated.'))
-      : !(isPortable && isBuiltin(path));
+      : !(CORE.includes(layer) && isBuiltin(path));
     return isAllowed ? [] : `${file} imports ${path}`;
   });
 }
 
-test('imports flow one way, and the engine imports nothing of Node', () => {
-  const files = readdirSync('src', { recursive: true }).filter((file) => /\.tsx?$/.test(file) && file.includes(sep));
+/** One cycle for each import that closes one. Imports of types count too. */
+function cyclesIn(graph) {
+  const [done, cycles] = [new Set(), []];
+  const visit = (file, path) => {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(' > '));
+    if (path.includes(file) || done.has(file)) return;
+    for (const next of graph.get(file) ?? []) visit(next, [...path, file]);
+    done.add(file);
+  };
+  for (const file of graph.keys()) visit(file, []);
+  return cycles;
+}
+
+test('imports flow one way, and the core imports nothing of Node', () => {
   expect(files.length).toBeGreaterThan(300);
-  expect(files.flatMap((file) => breachesOf(file, readFileSync(join('src', file), 'utf8')))).toEqual([]);
+  expect(files.flatMap((file) => breachesOf(file, textOf(file)))).toEqual([]);
+});
+
+test('no files import each other in a circle', () => {
+  const bare = (path) => path.replace(/\.[jt]sx?$/, '');
+  const importsOf = (file) => importsIn(textOf(file)).map((path) => bare(join(dirname(file), path)));
+  expect(cyclesIn(new Map(files.map((file) => [bare(file), new Set(importsOf(file))])))).toEqual([]);
+  expect(cyclesIn(new Map(Object.entries({ a: ['b'], b: ['c'], c: ['b'] })))).toEqual(['b > c > b']);
+});
+
+test('the folders of test mirror those of src', () => {
+  const folders = readdirSync('test', { recursive: true }).flatMap((file) =>
+    file.endsWith('.test.ts') ? dirname(file) : [],
+  );
+  expect(folders.filter((folder) => folder === '.' || !existsSync(join('src', folder)))).toEqual(
+    folders.filter((folder) => folder === 'project'),
+  );
 });
 
 test.each([
-  "import { a } from '../diagnosis/a.js';",
-  "import type {\n  A,\n} from '../cli/a.js';",
+  "import { a } from '../engine/a.js';",
+  "import type {\n  A,\n} from '../apps/cli/a.js';",
   "export { a } from '../index.js';",
   "const a = await import('../sources/a.js');",
   "import { readFile } from 'node:fs';",

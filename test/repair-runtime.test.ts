@@ -330,7 +330,7 @@ describe('reserved names', () => {
       apiVersion: 'v1',
       kind: 'Pod',
       metadata: { namespace: 'shop', name: 'cart' },
-      spec: { nodeName: state.host.name, restartPolicy, containers: [] },
+      spec: { nodeName: [...state.hosts.keys()][0], restartPolicy, containers: [] },
       status: { phase: 'Pending', containerStatuses: [{ name: 'app', state: { waiting: { message } } }] },
     });
     return { site, offer: [await reservedNames.plan({ state, site })].flat()[0] };

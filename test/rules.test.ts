@@ -134,7 +134,7 @@ describe.each(files)('$id', ({ id, default: rule, examples }) => {
   if (rule.kind === 'symptom') {
     test('is no dead end: the output of its first command, pasted back, gives a cause', () => {
       const { output, finds } = examples.followUp;
-      expect(Object.values(rule.causes).flat()).toContain(finds);
+      expect(rule.likelyCauses).toContain(finds);
 
       expect(rules.rule(finds).kind).toBe('cause');
       expect(diagnoseText(output).findings[0]?.id).toBe(finds);

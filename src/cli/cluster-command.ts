@@ -1,6 +1,7 @@
 import { InputError } from '../evidence/input-error.js';
 import { parseDuration } from '../evidence/time.js';
-import { type ConnectOptions, diagnoseCluster } from '../sources/cluster/diagnose-cluster.js';
+import type { ConnectOptions } from '../sources/cluster/connect.js';
+import { diagnoseCluster } from '../sources/cluster/diagnose-cluster.js';
 import { hintAtRepair } from './closing-notes.js';
 import type { ReportFlags } from './options.js';
 import { preferencesOf, printReport } from './reporting.js';

@@ -1,6 +1,6 @@
+import type { LiveEntry } from '../evidence/entry.js';
 import { InputError, type Reason } from '../evidence/input-error.js';
 import { collect } from '../sources/bundle/collect.js';
-import type { LiveEntry } from '../sources/node/sink.js';
 import { type ConnectFlags, connectOptionsOf } from './cluster-command.js';
 import { complain } from './console.js';
 import { pseudonymsFor, type SharingFlags } from './redact-command.js';

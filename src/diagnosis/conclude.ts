@@ -1,27 +1,20 @@
 import { type Distro, hintsIn, inferDistro } from '../evidence/distro.js';
-import { present, type State } from '../evidence/state.js';
-import { formatTime } from '../evidence/time.js';
+import { present } from '../evidence/state.js';
+import { earliest, formatTime, latest } from '../evidence/time.js';
 import type { Language, Text } from '../rules/rule.js';
 import { describe, type Setting } from './describe.js';
+import { link } from './graph/link.js';
 import { ignoring } from './ignore.js';
-import { mergeTraces } from './merge.js';
-import type { Observer } from './observe.js';
+import { mergeSightings } from './merge.js';
 import { safe } from './quote.js';
-import { linkAndRank } from './rank.js';
+import { byOwnWeight, rank } from './rank/rank.js';
+import type { Reading } from './reading.js';
 import { type Report, SCHEMA_VERSION, type SourceRead } from './report.js';
 import type { Stream } from './tally.js';
+import { Clocks, spansOf, timeToShow } from './timeline/clocks.js';
+import { Timeline } from './timeline/timeline.js';
 import { withoutCopies } from './twins.js';
 import { groupUnexplained } from './unexplained.js';
-import { type Weighed, weighState } from './weigh-state.js';
-
-/** Everything that was read. */
-export interface Reading {
-  streams: Stream[];
-  state: State;
-  /** Files of objects and certificates, which have no stream. */
-  documents: SourceRead[];
-  skipped: { source: string; reason: Text }[];
-}
 
 export interface Preferences {
   /** The language of titles, explanations and steps. English by default. */
@@ -37,15 +30,19 @@ const START_UP: Text = {
   zh: '组件启动期间的报错，随后已自行消失',
 };
 
-function sourceRead({ origin, tally }: Stream): SourceRead {
+function sourceRead(stream: Stream, clocks: Clocks): SourceRead {
+  const { origin, tally } = stream;
+  const spans = spansOf(stream);
+  const from = spans.map(({ first }) => timeToShow(clocks.instantOf(stream, first))).reduce(earliest, undefined);
+  const to = spans.map(({ last }) => timeToShow(clocks.instantOf(stream, last))).reduce(latest, undefined);
   return {
     source: safe(origin.source),
     lines: tally.lines,
     ...(origin.node && { node: safe(origin.node) }),
     ...(origin.component && { component: safe(origin.component) }),
     ...(origin.pod && { pod: safe(`${origin.namespace}/${origin.pod}`) }),
-    ...(tally.firstTime !== undefined && { from: formatTime(tally.firstTime) }),
-    ...(tally.lastTime !== undefined && { to: formatTime(tally.lastTime) }),
+    ...(from !== undefined && { from: formatTime(from) }),
+    ...(to !== undefined && { to: formatTime(to) }),
   };
 }
 
@@ -58,39 +55,39 @@ function noiseOf(streams: readonly Stream[], settled: number, { rules, language 
     .sort((a, b) => b.count - a.count);
 }
 
-const WITHOUT_STATE: Weighed = {
-  streams: [],
-  skipped: [],
-  standings: { isContradicted: () => false, standingOnHost: () => 'current', tiesOf: () => undefined },
-  summary: {},
-};
+function inferredDistro({ state }: Reading, streams: readonly Stream[]): Distro | undefined {
+  const versions = state.all('Node').map(({ status }) => `${status?.nodeInfo?.kubeletVersion}`);
+  const isKubeadms = present(state.find('ConfigMap', 'kube-system', 'kubeadm-config'));
+  return (
+    inferDistro(isKubeadms ? ['kubeadm'] : [...new Set(versions)].flatMap(hintsIn)) ??
+    inferDistro(streams.flatMap(({ tally }) => [...tally.hints]))
+  );
+}
 
-/** Merges, links and ranks what was read. */
-export function conclude(reading: Reading, observer: Observer, preferences: Preferences): Report {
+/** The stages after reading: rules on the state, time, merging, links, ranking, and words. */
+export function conclude(reading: Reading, preferences: Preferences): Report {
+  const { observer, state, collections } = reading;
   const { rules } = observer;
-  const inspected =
-    reading.state.isEmpty && !reading.state.survey ? WITHOUT_STATE : weighState(reading.state, observer);
-  const streams = [...inspected.streams, ...withoutCopies(reading.streams)];
-  const skipped = [...reading.skipped, ...inspected.skipped];
-  const versions = reading.state.all('Node').map(({ status }) => `${status?.nodeInfo?.kubeletVersion}`);
-  const isKubeadms = present(reading.state.find('ConfigMap', 'kube-system', 'kubeadm-config'));
-  const { host } = reading.state;
+  const clocks = new Clocks(reading.streams, collections, state);
+  state.noteTime(clocks.earliestCollection);
+  const weighed = reading.weighState?.(state, observer);
+  const streams = [...(weighed?.streams ?? []), ...withoutCopies(reading.streams)];
+  const skipped = [...reading.skipped, ...(weighed?.skipped ?? [])];
   const language = preferences.lang ?? 'en';
-  const { drafts, settled, ignored } = mergeTraces(streams, rules, {
+  const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
+  const { drafts, settled, ignored } = mergeSightings(sightings, {
     isIgnored: ignoring(preferences.ignore ?? []),
-    ...inspected.standings,
+    tiesOf: weighed?.tiesOf,
   });
   const setting: Setting = {
     rules,
     streams,
     language,
-    givenDistro: preferences.distro ?? host?.distro,
-    inferredDistro:
-      inferDistro(isKubeadms ? ['kubeadm'] : [...new Set(versions)].flatMap(hintsIn)) ??
-      inferDistro(streams.flatMap(({ tally }) => [...tally.hints])),
+    givenDistro: preferences.distro ?? [...state.hosts.values()].find(({ distro }) => distro)?.distro,
+    inferredDistro: inferredDistro(reading, streams),
     quoted: new Set(),
   };
-  const findings = linkAndRank(drafts).map((draft) => describe(draft, setting));
+  const findings = rank(link(byOwnWeight(drafts))).map((draft) => describe(draft, setting));
   return {
     schemaVersion: SCHEMA_VERSION,
     language,
@@ -100,10 +97,10 @@ export function conclude(reading: Reading, observer: Observer, preferences: Pref
     approximate: streams.some(({ tally }) => tally.approximate),
     ignored,
     sources: [
-      ...reading.streams.map(sourceRead),
+      ...reading.streams.map((stream) => sourceRead(stream, clocks)),
       ...reading.documents.map((one) => ({ ...one, source: safe(one.source) })),
     ],
     skipped: skipped.map(({ source, reason }) => ({ source: safe(source), reason: safe(reason[language]) })),
-    ...inspected.summary,
+    ...weighed?.summary,
   };
 }

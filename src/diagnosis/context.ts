@@ -105,7 +105,7 @@ export class ContextKeeper {
       const to = isAll ? bytes.length : bytes.lastIndexOf(NEWLINE, at + BYTES_AFTER);
       return { source, sample, before: bytes.slice(from, at), rest: bytes.slice(at, Math.max(at, to)) };
     };
-    for (const { id, identity, samples } of tally.traces.values()) {
+    for (const { id, identity, samples } of tally.sightings.values()) {
       for (const sample of samples.filter(({ line }) => line > linesBefore)) {
         const group = [source, id, identity, sample.signature].join('\n');
         const alike = this.samples.get(group) ?? [];

@@ -1,5 +1,5 @@
 import { BINARY } from '../evidence/input-error.js';
-import type { Report } from './report.js';
+import { nodesOf, type Report } from './report.js';
 
 type Skipped = Report['skipped'];
 
@@ -23,7 +23,11 @@ export function coverageOf(report: Report, named: readonly string[]): Coverage {
   const failed = report.skipped.filter(({ source }) => named.includes(source));
   const hasRead = report.sources.some(({ lines }) => lines > 0);
   // A bundle lists what its live run skipped, and that run has judged whether it mattered.
-  const live = report.node ?? report.cluster;
-  const unread = unreadOf(report).filter(({ source }) => !live || named.some((name) => source.startsWith(name)));
-  return { failed, hasRead, isComplete: hasRead && !failed.length && !unread.length && (live?.complete ?? true) };
+  const live = nodesOf(report).length ? nodesOf(report) : [report.cluster ?? []].flat();
+  const unread = unreadOf(report).filter(({ source }) => !live.length || named.some((name) => source.startsWith(name)));
+  return {
+    failed,
+    hasRead,
+    isComplete: hasRead && !failed.length && !unread.length && live.every(({ complete }) => complete),
+  };
 }

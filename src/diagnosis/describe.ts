@@ -1,14 +1,15 @@
 import { type Distro, hintsIn, inferDistro, inferRuntime } from '../evidence/distro.js';
-import { elapsed, formatTime, latest } from '../evidence/time.js';
-import type { Facts, Language, Rule, SCOPES } from '../rules/rule.js';
+import { earliest, formatTime, latest } from '../evidence/time.js';
+import type { Facts, Language, Rule } from '../rules/rule.js';
 import { fillText, holds } from '../rules/template.js';
 import { type Audience, nextSteps, say } from './advice.js';
 import { factsOfCases } from './cases.js';
-import type { Draft, Sighting } from './merge.js';
+import type { Draft, PlacedSighting } from './merge.js';
 import { maskedFacts, maskValue, quote } from './quote.js';
 import type { Evidence, Finding } from './report.js';
 import type { RuleSet } from './rule-set.js';
 import type { LastWords, Sample, Stream } from './tally.js';
+import { timeToShow } from './timeline/clocks.js';
 
 export interface Setting {
   rules: RuleSet;
@@ -29,12 +30,12 @@ const MOST_LIKELY_CAUSES = 6;
 
 interface Witness {
   sample: Sample;
-  sighting: Sighting;
+  sighting: PlacedSighting;
 }
 
 /** The samples that tell most come first; commands are filled from the first, so that they speak of one subject. */
 function witnessesOf({ sightings, rule }: Draft, streams: readonly Stream[]): Witness[] {
-  const all = sightings.flatMap((sighting) => sighting.trace.samples.map((sample) => ({ sample, sighting })));
+  const all = sightings.flatMap((sighting) => sighting.samples.map((sample) => ({ sample, sighting })));
   const richness = ({ sample }: Witness): number => Object.keys(sample.facts).length;
   // Of a workload's pods, only one may have had its log read.
   const logged = new Set(rule.quotesLastWords ? streams.flatMap(({ origin }) => origin.pod ?? []) : []);
@@ -69,17 +70,14 @@ function lastWordsOf(draft: Draft, facts: Facts, streams: readonly Stream[]): [S
     gravity * 2 + Number(origin.previous ?? false);
   if (ofPod.length) return ofPod.reduce((best, one) => (merit(one) > merit(best) ? one : best));
   // In a paste about one pod, an error that no rule knows is taken to be that pod's; in a kubelet's log it is not.
-  const [{ stream, trace }] = draft.sightings as [Sighting];
+  const [{ stream, fromCluster }] = draft.sightings as [PlacedSighting];
   const words = stream.tally.lastWords.get('');
-  return words && trace.fromCluster && draft.subjects.length <= 1 ? [stream, words] : undefined;
+  return words && fromCluster && draft.subjects.length <= 1 ? [stream, words] : undefined;
 }
 
-/** The causes that a rule lists, likeliest first as far as their scopes allow. */
+/** The causes that a rule lists, likeliest first. */
 export function causesOf(rule: Rule, rules: RuleSet, language: Language, most?: number): Finding['likelyCauses'] {
-  const ids = Object.keys(rule.causes ?? {})
-    .filter((scope) => scope !== 'dependency')
-    .flatMap((scope) => rule.causes?.[scope as (typeof SCOPES)[number]] ?? []);
-  return ids.slice(0, most).flatMap((id) => {
+  return (rule.likelyCauses ?? []).slice(0, most).flatMap((id) => {
     const cause = rules.rule(id);
     return cause ? [{ id, title: fillText(cause.title[language], {}) }] : [];
   });
@@ -95,11 +93,9 @@ function audienceOf(witnesses: readonly Witness[], { language, givenDistro, infe
 }
 
 function timesOf({ sightings }: Draft): Pick<Finding, 'firstSeen' | 'lastSeen'> {
-  const starts = sightings.flatMap(({ trace }) => trace.first.time ?? []);
-  if (!starts.length) return {};
-  const first = starts.reduce((earliest, time) => (elapsed(time, earliest) > 0 ? time : earliest));
-  const last = sightings.map(({ trace }) => trace.last.time).reduce(latest) ?? first;
-  return { firstSeen: formatTime(first), lastSeen: formatTime(last) };
+  const first = sightings.map(({ began }) => timeToShow(began)).reduce(earliest, undefined);
+  const last = sightings.map(({ ended }) => timeToShow(ended)).reduce(latest, first);
+  return first === undefined ? {} : { firstSeen: formatTime(first), lastSeen: formatTime(last ?? first) };
 }
 
 /** Puts a draft into words. */
@@ -120,7 +116,7 @@ export function describe(draft: Draft, setting: Setting): Finding {
     setting.quoted.add(words.text);
   }
   const runtime = inferRuntime(witnesses[0]?.sighting.stream.tally.hints ?? []);
-  const cases = factsOfCases(rule, draft.sightings.flatMap(({ trace }) => trace.samples).slice(0, MOST_SORTED));
+  const cases = factsOfCases(rule, draft.sightings.flatMap(({ samples }) => samples).slice(0, MOST_SORTED));
   const known = {
     ...(runtime && { runtime }),
     ...facts,

@@ -1,7 +1,7 @@
-import { State } from '../evidence/state.js';
 import type { Recogniser } from '../rules/rule.js';
 import { builtInRules } from './built-in.js';
 import { conclude, type Preferences } from './conclude.js';
+import { emptyReading } from './reading.js';
 import type { Report } from './report.js';
 import { TextScan } from './scan/text-scan.js';
 
@@ -17,5 +17,5 @@ export function diagnoseText(text: string, options: TextOptions = {}): Report {
   const scan = new TextScan({ rules: builtInRules(options.rules) });
   const lines = text.includes('\n') ? text : text.replaceAll('\r', '\n');
   scan.add({ source: options.source ?? 'text' }, new TextEncoder().encode(lines));
-  return conclude({ streams: scan.streams, state: new State(0), documents: [], skipped: [] }, scan.observer, options);
+  return conclude({ ...emptyReading(scan.observer), streams: scan.streams }, options);
 }

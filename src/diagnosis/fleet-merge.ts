@@ -2,7 +2,8 @@ import type { Language, Text } from '../rules/rule.js';
 import { summarise } from './explain.js';
 import type { FleetCluster, FleetFinding, FleetGroup, FleetReport } from './fleet-report.js';
 import { safe } from './quote.js';
-import { type Finding, hasFault, type Report, SCHEMA_VERSION, type Skipped } from './report.js';
+import { causesBeforeEffects, first, highestFirst, lowestFirst, sortedBy } from './rank/order.js';
+import { type Finding, hasFault, isFault, type Report, SCHEMA_VERSION, type Skipped } from './report.js';
 import type { RuleSet } from './rule-set.js';
 
 /** The diagnosis of one cluster of a fleet. */
@@ -32,7 +33,6 @@ const BEHIND_RANCHER: Text = {
 const WORST_FIRST: FleetCluster['status'][] = ['unreachable', 'faulty', 'unchecked', 'healthy'];
 
 const isRoot = ({ causedBy, partlyExplained }: Finding): boolean => !causedBy.length || partlyExplained === true;
-const isFault = ({ status, kind }: Finding): boolean => status === 'current' && kind !== 'risk';
 const keyIn = (cluster: string, key: string): string => `${key}@${cluster}`;
 
 function plainTitle({ id, title }: Finding, { rules, language }: FleetSetting): string {
@@ -95,22 +95,37 @@ function rowOf(
   };
 }
 
-/** Problems with the same key in different clusters, ranked: faults, then each cluster's first, then the most widespread. */
+/** One problem in several clusters. `place` is the best that it has in any of their reports. */
+interface Group {
+  roots: FleetFinding[];
+  place: number;
+}
+
+const currentFirst = first<Group>(({ roots }) => roots[0]?.status === 'current');
+const faultsFirst = first<Group>(({ roots }) => roots.some(isFault));
+const leadersFirst = first<Group>(({ place }) => place === 0);
+const mostWidespreadFirst = highestFirst<Group>(({ roots }) => roots.length);
+const bestPlacedFirst = lowestFirst<Group>(({ place }) => place);
+const causesFirst = first<Group>(({ roots }) => roots[0]?.kind === 'cause');
+
+/** Problems with the same key in different clusters, ranked. */
 function grouped(rootsByCluster: readonly FleetFinding[][]): FleetFinding[][] {
-  const groups = new Map<string, { roots: FleetFinding[]; place: number }>();
+  const groups = new Map<string, Group>();
   for (const [place, root] of rootsByCluster.flatMap((roots) => [...roots.entries()])) {
     const identity = `${root.status} ${root.key.slice(0, -keyIn(root.cluster, '').length)}`;
     const group = groups.get(identity) ?? { roots: [], place };
     group.roots.push(root);
     groups.set(identity, { roots: group.roots, place: Math.min(place, group.place) });
   }
-  const scored = [...groups.values()].map(({ roots, place }) => {
-    const [first] = roots as [FleetFinding];
-    const standing = [first.status === 'past', !isFault(first), place > 0].map(Number);
-    return { roots, score: [...standing, -roots.length, place, Number(first.kind !== 'cause')] };
-  });
-  scored.sort((a, b) => a.score.map((value, i) => value - (b.score[i] as number)).find(Boolean) ?? 0);
-  return scored.map(({ roots }) => roots);
+  return sortedBy(
+    groups.values(),
+    currentFirst,
+    faultsFirst,
+    leadersFirst,
+    mostWidespreadFirst,
+    bestPlacedFirst,
+    causesFirst,
+  ).map(({ roots }) => roots);
 }
 
 function groupOf(roots: readonly FleetFinding[], setting: FleetSetting): FleetGroup {
@@ -125,17 +140,9 @@ function groupOf(roots: readonly FleetFinding[], setting: FleetSetting): FleetGr
 
 /** Each root is followed by what it explains, as in the report of one cluster. */
 function ranked(roots: readonly FleetFinding[], byCluster: ReadonlyMap<string, FleetFinding[]>): FleetFinding[] {
-  const order = new Map<string, FleetFinding>();
-  const place = (finding: FleetFinding): void => {
-    order.set(finding.key, finding);
-    for (const other of byCluster.get(finding.cluster) ?? []) {
-      const isDue = other.causedBy.includes(finding.key) && other.causedBy.every((key) => order.has(key));
-      if (isDue && !order.has(other.key)) place(other);
-    }
-  };
-  roots.forEach(place);
-  const all = new Set([...order.values(), ...[...byCluster.values()].flat()]);
-  return [...all].sort((a, b) => Number(a.status === 'past') - Number(b.status === 'past'));
+  const all = [...byCluster.values()].flat();
+  const byKey = new Map(all.map((finding) => [finding.key, finding]));
+  return causesBeforeEffects(roots, all, ({ causedBy }) => causedBy.flatMap((key) => byKey.get(key) ?? []));
 }
 
 function summed<T extends { count: number }>(items: readonly T[], identityOf: (item: T) => string): T[] {

@@ -1,5 +1,5 @@
 import type { Rule } from '../rules/rule.js';
-import type { Trace } from './tally.js';
+import type { Sighting } from './tally.js';
 
 /** `*` stands for any text. Written without a regular expression, so that it stays linear. */
 export function matchesGlob(glob: string, text: string): boolean {
@@ -22,7 +22,7 @@ export function parseIgnore(entry: string): { finding: string; subject?: string 
   return { finding: entry.slice(0, at) || '*', subject: entry.slice(at).replace('@', '') };
 }
 
-export function ignoring(entries: readonly string[]): (rule: Rule, key: string, trace: Trace) => boolean {
+export function ignoring(entries: readonly string[]): (rule: Rule, key: string, sighting: Sighting) => boolean {
   const filters = entries.map(parseIgnore);
   return ({ id }, key, { subject, place }) =>
     filters.some(({ finding, subject: glob }) => {

@@ -5,16 +5,11 @@ import { recordsOfObject } from '../evidence/object-records.js';
 import { isKind, type KubeObject } from '../evidence/object-types.js';
 import { present, type State } from '../evidence/state.js';
 import type { Observation, Rule } from '../rules/rule.js';
-import type { Reading } from './conclude.js';
+import { objectAt } from './graph/ties.js';
 import { type Observer, observe } from './observe.js';
+import type { Reading } from './reading.js';
 import { subjectLabel, subjectOf, withPlace } from './subject.js';
-import { addTrace, emptyTally, type Stream, type Tally } from './tally.js';
-import { objectAt } from './ties.js';
-
-/** The messages of one source that the state shows to be over. */
-export interface EndedStream extends Stream {
-  hasEnded: true;
-}
+import { addSighting, emptyTally, type Stream, type Tally } from './tally.js';
 
 const MALFORMED = { en: 'it holds an object whose fields have the wrong types', zh: '其中有对象的字段类型不正确' };
 
@@ -28,7 +23,7 @@ function addObservation(
   const subject = seen.subject ?? subjectOf(rule, facts, place);
   const identity = rule.identity?.flatMap((name) => facts[name] ?? []).join(',') ?? '';
   const moment = { line: seen.line };
-  addTrace(tally, `${rule.id} ${identity} ${subject && subjectLabel(subject)} ${facts.node} observed`, {
+  addSighting(tally, `${rule.id} ${identity} ${subject && subjectLabel(subject)} ${facts.node} observed`, {
     id: rule.id,
     identity,
     subject,
@@ -37,6 +32,8 @@ function addObservation(
     mentioned: false,
     fromCluster: true,
     observed: true,
+    isFatal: false,
+    program: '',
     count: 1,
     first: moment,
     last: moment,
@@ -61,14 +58,21 @@ function isInView({ place = {}, subject }: Observation, state: State): boolean {
 
 /** The pods of which something is already said that is true now. */
 function explainedPods(streams: Iterable<Stream>, { rules }: Observer): Set<string> {
-  const traces = [...streams].flatMap((stream) => ('hasEnded' in stream ? [] : [...stream.tally.traces.values()]));
-  const faults = traces.filter(({ id, place, observed }) => observed && place.pod && rules.rule(id)?.kind !== 'risk');
+  const sightings = [...streams].flatMap((stream) => (stream.hasEnded ? [] : [...stream.tally.sightings.values()]));
+  const faults = sightings.filter(
+    ({ id, place, observed }) => observed && place.pod && rules.rule(id)?.kind !== 'risk',
+  );
   return new Set(faults.map(({ place }) => `${place.namespace}/${place.pod}`));
+}
+
+function* observationsOf({ inspect, inspectHost }: Rule, state: State): Generator<Observation> {
+  yield* inspect?.(state) ?? [];
+  for (const host of state.hosts.values()) yield* inspectHost?.(host, state) ?? [];
 }
 
 /** Runs the rules over the state: their patterns over its objects' messages, then their own inspections. */
 export function inspect(state: State, observer: Observer): Pick<Reading, 'streams' | 'skipped'> {
-  const streams = new Map<string, Stream | EndedStream>();
+  const streams = new Map<string, Stream>();
   const malformed = new Set<string>();
   const tallyOf = (source: string, hasEnded = false): Tally => {
     const key = `${hasEnded} ${source}`;
@@ -104,7 +108,7 @@ export function inspect(state: State, observer: Observer): Pick<Reading, 'stream
     guarded(
       () => rule.id,
       () => {
-        for (const observation of rule.inspect?.(state) ?? []) {
+        for (const observation of observationsOf(rule, state)) {
           if (!isInView(observation, state)) continue;
           if (observation.lastResort) lastResorts.push([rule, observation]);
           else addObservation(tallyOf(observation.source), rule, observation);

@@ -1,18 +1,14 @@
 import type { Subject } from '../evidence/record.js';
 import { mask } from '../evidence/redact.js';
-import { latest } from '../evidence/time.js';
 import type { Confidence, Rule } from '../rules/rule.js';
-import type { RuleSet } from './rule-set.js';
-import { statusOf, type TraceStatus } from './status.js';
+import type { Ties } from './graph/ties.js';
 import { subjectLabel } from './subject.js';
-import { type Stream, surer, type Trace } from './tally.js';
-import type { Ties } from './ties.js';
+import { type Sighting, surer } from './tally.js';
+import type { TimedSighting } from './timeline/timeline.js';
 import { countOnce } from './twins.js';
 
-export interface Sighting {
-  trace: Trace;
-  stream: Stream;
-  isCurrent: boolean;
+/** A sighting that is placed in time, and among the objects where they are known. */
+export interface PlacedSighting extends TimedSighting {
   ties: Ties | undefined;
 }
 
@@ -23,7 +19,7 @@ export interface Draft {
   status: 'current' | 'past';
   confidence: Confidence;
   /** The current ones; all of them for a past finding. */
-  sightings: Sighting[];
+  sightings: PlacedSighting[];
   subjects: Subject[];
   count: number;
   causedBy: Draft[];
@@ -40,18 +36,12 @@ export interface Merged {
 }
 
 export interface MergeOptions {
-  isIgnored: (rule: Rule, key: string, trace: Trace) => boolean;
-  /** Whether collected state shows that what the trace speaks of is over. */
-  isContradicted: (trace: Trace, stream: Stream) => boolean;
-  /** What the node's own state makes of a trace that its log leaves current. */
-  standingOnHost: (trace: Trace, stream: Stream) => TraceStatus;
-  tiesOf: (trace: Trace) => Ties | undefined;
+  isIgnored: (rule: Rule, key: string, sighting: Sighting) => boolean;
+  tiesOf?: ((sighting: Sighting) => Ties | undefined) | undefined;
 }
 
 /** A rule gives this many findings at most; further identities merge into one. */
 const MOST_IDENTITIES = 50;
-/** An event that came no more often than this, and is over, is what a healthy start leaves behind. */
-const MOST_START_UP_COMPLAINTS = 12;
 
 const keyOf = (id: string, identity: string): string => (identity ? `${id}:${mask(identity).slice(0, 300)}` : id);
 
@@ -61,44 +51,31 @@ function ownKeyOf({ id, perOwner }: Rule, key: string, ties: Ties | undefined): 
   return owner ? `${key}${key === id ? ':' : ','}${mask(owner).replace(' ', '/')}` : key;
 }
 
-export function mergeTraces(streams: readonly Stream[], rules: RuleSet, options: MergeOptions): Merged {
-  const byRule = new Map<Rule, Sighting[]>();
+/** Gathers the sightings of one fault into one draft. */
+export function mergeSightings(all: readonly TimedSighting[], options: MergeOptions): Merged {
+  const byRule = new Map<Rule, PlacedSighting[]>();
   const ignored = new Set<string>();
   let settled = 0;
-  const logEnds = new Map<string | undefined, number | undefined>();
-  for (const { origin, tally } of streams)
-    if (origin.log) logEnds.set(origin.log, latest(logEnds.get(origin.log), tally.lastTime));
-  for (const stream of streams) {
-    const logEnd = logEnds.get(stream.origin.log);
-    for (const trace of stream.tally.traces.values()) {
-      const rule = rules.rule(trace.id) as Rule;
-      const inLog = statusOf(trace, rule, stream.tally, logEnd === stream.tally.lastTime ? undefined : logEnd);
-      const status = inLog === 'current' ? options.standingOnHost(trace, stream) : inLog;
-      const ties = options.tiesOf(trace);
-      const shared = keyOf(rule.id, trace.identity);
-      const key = ownKeyOf(rule, shared, ties);
-      const wasStartUp = 'hasEnded' in stream && rule.settles && trace.count <= MOST_START_UP_COMPLAINTS;
-      if (status === 'settled' || wasStartUp) settled += trace.count;
-      else if (options.isIgnored(rule, key, trace) || options.isIgnored(rule, shared, trace)) ignored.add(key);
-      else {
-        if (!byRule.has(rule)) byRule.set(rule, []);
-        byRule
-          .get(rule)
-          ?.push({ trace, stream, ties, isCurrent: status === 'current' && !options.isContradicted(trace, stream) });
-      }
-    }
+  for (const timed of all) {
+    const sighting = Object.assign(timed, { ties: options.tiesOf?.(timed) });
+    const { rule, identity, ties, status, count } = sighting;
+    const shared = keyOf(rule.id, identity);
+    const key = ownKeyOf(rule, shared, ties);
+    if (status === 'settled') settled += count;
+    else if (options.isIgnored(rule, key, sighting) || options.isIgnored(rule, shared, sighting)) ignored.add(key);
+    else if (!byRule.get(rule)?.push(sighting)) byRule.set(rule, [sighting]);
   }
   const drafts = [...byRule].flatMap(([rule, sightings]) => draftsOf(rule, sightings));
   for (const { key } of drafts) ignored.delete(key);
   return { drafts, settled, ignored: ignored.size };
 }
 
-function draftsOf(rule: Rule, all: readonly Sighting[]): Draft[] {
+function draftsOf(rule: Rule, all: readonly PlacedSighting[]): Draft[] {
   // A person repeating a message adds nothing to the message itself.
-  const printed = all.filter(({ trace }) => !trace.mentioned);
-  const groups = new Map<string, Sighting[]>();
+  const printed = all.filter(({ mentioned }) => !mentioned);
+  const groups = new Map<string, PlacedSighting[]>();
   for (const sighting of printed.length ? printed : all) {
-    const { identity } = sighting.trace;
+    const { identity } = sighting;
     const group = groups.has(identity) || groups.size < MOST_IDENTITIES ? identity : '';
     if (!groups.has(group)) groups.set(group, []);
     groups.get(group)?.push(sighting);
@@ -108,10 +85,10 @@ function draftsOf(rule: Rule, all: readonly Sighting[]): Draft[] {
   if (named.length && groups.size <= MOST_IDENTITIES) {
     const byObject = new Map(named.flatMap((group) => group.map(({ ties }) => [ties?.own[0], group] as const)));
     // What the state shows of one object does not belong with what it shows of another.
-    const apart: Sighting[] = [];
+    const apart: PlacedSighting[] = [];
     for (const sighting of groups.get('') ?? []) {
-      const { ties, trace } = sighting;
-      const group = (ties && byObject.get(ties.own[0])) ?? (ties && trace.observed ? apart : named[0]);
+      const { ties, observed } = sighting;
+      const group = (ties && byObject.get(ties.own[0])) ?? (ties && observed ? apart : named[0]);
       group?.push(sighting);
     }
     if (apart.length) groups.set('', apart);
@@ -121,9 +98,9 @@ function draftsOf(rule: Rule, all: readonly Sighting[]): Draft[] {
 }
 
 /** Two workloads that fail in the same way seldom do so for one reason. What is past stays together. */
-function draftsByOwner(rule: Rule, shared: string, all: Sighting[]): Draft[] {
-  const groups = new Map<string, Sighting[]>();
-  for (const sighting of rule.perOwner ? all.filter(({ isCurrent }) => isCurrent) : []) {
+function draftsByOwner(rule: Rule, shared: string, all: PlacedSighting[]): Draft[] {
+  const groups = new Map<string, PlacedSighting[]>();
+  for (const sighting of rule.perOwner ? all.filter(({ status }) => status === 'current') : []) {
     const own = ownKeyOf(rule, shared, sighting.ties);
     const key = groups.has(own) || groups.size < MOST_IDENTITIES ? own : shared;
     if (!groups.has(key)) groups.set(key, []);
@@ -137,14 +114,14 @@ function draftsByOwner(rule: Rule, shared: string, all: Sighting[]): Draft[] {
     : [draftOf(rule, shared, all)];
 }
 
-function draftOf(rule: Rule, key: string, all: Sighting[]): Draft {
-  const current = all.filter(({ isCurrent }) => isCurrent);
+function draftOf(rule: Rule, key: string, all: PlacedSighting[]): Draft {
+  const current = all.filter(({ status }) => status === 'current');
   const sightings = current.length ? current : all;
   return {
     rule,
     key,
     status: current.length ? 'current' : 'past',
-    confidence: sightings.map(({ trace }) => trace.confidence).reduce(surer),
+    confidence: sightings.map(({ confidence }) => confidence).reduce(surer),
     sightings,
     subjects: subjectsOf(rule, sightings),
     count: countOnce(sightings),
@@ -153,13 +130,13 @@ function draftOf(rule: Rule, key: string, all: Sighting[]): Draft {
   };
 }
 
-function subjectsOf(rule: Rule, sightings: readonly Sighting[]): Subject[] {
-  const all = sightings.flatMap(({ trace }) => trace.subject ?? []);
+function subjectsOf(rule: Rule, sightings: readonly PlacedSighting[]): Subject[] {
+  const all = sightings.flatMap(({ subject }) => subject ?? []);
   // The node stands in where a line names nothing closer; beside lines that do, it is not one more subject.
   const firstChoice = rule.subjects?.[0];
   const closer = firstChoice === 'Node' ? all : all.filter(({ kind }) => kind !== 'Node');
   // A node that was itself inspected is the subject, whichever of its pods complain.
-  const inspected = sightings.flatMap(({ trace: { observed, subject, place } }) =>
+  const inspected = sightings.flatMap(({ observed, subject, place }) =>
     observed && subject?.kind === 'Node' && !place.pod && !place.object ? [subject] : [],
   );
   const subjects = closer.length ? [...inspected, ...closer] : all;

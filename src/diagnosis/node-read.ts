@@ -78,9 +78,9 @@ export function nodeRead(host: Host, state: State, safe: (text: string) => strin
     cgroupDrivers: { kubelet: drivers.kubelet, runtime: drivers.runtime },
     addresses: storesOf(host).map((store) => ({
       network: safe(store.network),
-      reserved: rangesOf(store, state)[0]?.reserved ?? store.reservations.length,
-      capacity: rangesOf(store, state)[0]?.capacity,
-      leaked: present(leakedIn(store, state))?.length,
+      reserved: rangesOf(store, host, state)[0]?.reserved ?? store.reservations.length,
+      capacity: rangesOf(store, host, state)[0]?.capacity,
+      leaked: present(leakedIn(store, host, state))?.length,
     })),
     etcd: etcd && {
       members: present(status?.members ?? 'unknown')?.map(({ name, id }) => safe(name || id)),

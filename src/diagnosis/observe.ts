@@ -1,19 +1,23 @@
 import { placeNamedIn, withoutWriter } from '../evidence/place.js';
-import type { LogRecord } from '../evidence/record.js';
-import { elapsed, latest } from '../evidence/time.js';
+import type { LogRecord, Place } from '../evidence/record.js';
+import { earliest } from '../evidence/time.js';
 import type { Confidence, Rule } from '../rules/rule.js';
 import { isRule } from '../rules/rule.js';
 import { recognise, type Winner } from './recognise.js';
 import type { RuleSet } from './rule-set.js';
 import { subjectLabel, subjectOf, withPlace } from './subject.js';
-import { addLastWords, addRecovery, addTrace, addUnexplained, type Recovery, type Tally, type Trace } from './tally.js';
+import {
+  addLastWords,
+  addRecovery,
+  addSighting,
+  addUnexplained,
+  type Recovery,
+  type Sighting,
+  type Tally,
+} from './tally.js';
+import { type Cutoff, isCutOff } from './timeline/cutoff.js';
+import { noteTime, programOf } from './timeline/timing.js';
 import { shapeOf } from './unexplained.js';
-
-/** Records before this are left out. One with no time is always kept. */
-export interface Cutoff {
-  time?: number | undefined;
-  age?: number | undefined;
-}
 
 export interface Observer {
   rules: RuleSet;
@@ -25,20 +29,16 @@ export interface Observer {
 /** Evidence is kept to this length, around the phrase that matched. */
 const LONGEST_SAMPLE = 16_384;
 const GRAVITY = { fatal: 2, error: 1, warning: 0, info: 0 };
+/** How Kubernetes' programs, and systemd for them, say that they end, at a level below fatal. */
+const DYING =
+  /command failed|failed to run Kubelet|^Error: |\[emerg\]|Main process exited|Failed (?:to start|with result)/;
 /** Stack frames and the like, which follow the message that matters. */
 const AFTERMATH =
   /^(?:at |goroutine \d|created by |exit status \d|\.\.\. \d+ more|[\w./*()-]+\(.*\)$|\/\S+:\d+|[\W\d]*$)/;
 
-export function isCutOff({ time, age }: LogRecord, cutoff: Cutoff): boolean {
-  if (age !== undefined && cutoff.age !== undefined) return age > cutoff.age;
-  return time !== undefined && cutoff.time !== undefined && elapsed(cutoff.time, time) < 0;
-}
-
 /** Adds one record to a tally: its findings, and with `keepsRest` what is noise, unexplained or last words. */
 export function observe(record: LogRecord, tally: Tally, { rules, cutoff, isPaste }: Observer, keepsRest = true): void {
-  tally.firstTime ??= record.time;
-  // A paste's snippets come in any order. A log ends with its last line, which is always read.
-  tally.lastTime = isPaste ? latest(tally.lastTime, record.time) : (record.time ?? tally.lastTime);
+  noteTime(tally.timing, record, isPaste);
   if (cutoff && isCutOff(record, cutoff)) return;
   const { winner, recovered } = recognise(record, rules, isPaste);
   addEffects(effectsOf(record, winner, recovered), record, tally);
@@ -58,23 +58,25 @@ export function observe(record: LogRecord, tally: Tally, { rules, cutoff, isPast
 /** What a record adds to the findings. */
 export interface Effects {
   recoveries: Omit<Recovery, 'moment'>[];
-  finding: [key: string, trace: Trace] | undefined;
+  finding: [key: string, sighting: Sighting] | undefined;
 }
 
 export function effectsOf(record: LogRecord, winner: Winner | undefined, recovered: readonly string[]): Effects {
   return {
     recoveries: recovered.map((id) => ({ id, pod: placeNamedIn(record.text, record.place).pod })),
-    finding: winner && isRule(winner.recogniser) ? traceOf(record, winner, winner.recogniser) : undefined,
+    finding: winner && isRule(winner.recogniser) ? sightingOf(record, winner, winner.recogniser) : undefined,
   };
 }
 
 /** The effects may be those of an earlier record that said the same. */
-export function addEffects({ recoveries, finding }: Effects, { line, time, age }: LogRecord, tally: Tally): void {
-  const moment = { line, time, age };
-  for (const { id, pod } of recoveries) addRecovery(tally, { id, pod, moment });
+export function addEffects({ recoveries, finding }: Effects, record: LogRecord, tally: Tally): void {
+  const { line, time, clock, age, firstTime } = record;
+  const last = { line, time, clock, age };
+  for (const { id, pod } of recoveries) addRecovery(tally, { id, pod, moment: last });
   if (!finding) return;
-  const [key, trace] = finding;
-  addTrace(tally, key, { ...trace, first: moment, last: moment, samples: trace.samples.slice() });
+  const [key, sighting] = finding;
+  const first = firstTime === undefined ? last : { ...last, time: earliest(firstTime, time) };
+  addSighting(tally, key, { ...sighting, first, last, samples: sighting.samples.slice() });
 }
 
 function keepLastWords(record: LogRecord, gravity: number, isKnown: boolean, tally: Tally): void {
@@ -91,21 +93,25 @@ function confidenceOf(record: LogRecord, { role, message, presumed }: Winner): C
   return record.observed && !message.weak ? 'confirmed' : 'likely';
 }
 
-function traceOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, trace: Trace] {
-  const isSecondHand = rule.secondHand ?? winner.message.secondHand;
+/** What the scheduler or the controller manager says of claims and workloads is not about its own pod. */
+const isAboutOthers = ({ pod = '' }: Place, { id }: Rule): boolean =>
+  /^kube-(?:scheduler|controller-manager)-/.test(pod) && /^(?:storage|scheduling)\//.test(id);
+
+function sightingOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, sighting: Sighting] {
+  const isSecondHand = rule.secondHand ?? winner.message.secondHand ?? isAboutOthers(record.place, rule);
   const around = placeNamedIn(record.text, isSecondHand ? withoutWriter(record) : record.place);
   const facts = withPlace(winner.facts, around);
   const subject = subjectOf(rule, facts, around);
   const identity = rule.identity?.flatMap((name) => facts[name] ?? []).join(',') ?? '';
   const mentioned = record.form === 'prose' || winner.role === 'complaint';
   const place = { pod: facts.pod, namespace: facts.namespace, node: facts.node, object: around.object };
-  const key = `${rule.id} ${identity} ${subject ? subjectLabel(subject) : ''} ${place.pod} ${place.node} ${mentioned}`;
+  const key = `${rule.id} ${identity} ${subject ? subjectLabel(subject) : ''} ${place.pod} ${place.node} ${mentioned} ${record.clock}`;
   const moment = { line: record.line, time: record.time, age: record.age };
   const isLong = record.text.length > LONGEST_SAMPLE;
   const start = isLong ? Math.max(0, record.text.indexOf(winner.phrase) - LONGEST_SAMPLE / 2) : 0;
   const text = isLong ? record.text.slice(start, start + LONGEST_SAMPLE) : record.text;
   const signature = Object.keys(facts).join();
-  const trace = {
+  const sighting = {
     id: rule.id,
     identity,
     subject,
@@ -114,6 +120,8 @@ function traceOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, t
     mentioned,
     fromCluster: record.form === 'event' || record.form === 'state' || record.form === 'row',
     observed: record.observed ?? false,
+    isFatal: record.severity === 'fatal' || DYING.test(text.slice(0, 400)),
+    program: programOf(record.writer),
     count: record.count,
     first: moment,
     last: moment,
@@ -121,5 +129,5 @@ function traceOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, t
       { line: record.line, text, written: isLong ? text : record.written, phrase: winner.phrase, facts, signature },
     ],
   };
-  return [key, trace];
+  return [key, sighting];
 }

@@ -120,13 +120,21 @@ export interface Report {
   sources: SourceRead[];
   skipped: Skipped[];
   cluster?: ClusterRead;
+  /** Where one node was read. */
   node?: NodeRead;
+  /** Where several were, by name. */
+  nodes?: NodeRead[];
   /** Of the clusters that Rancher has not finished provisioning. */
   machines?: MachineRow[];
   /** From `kubevet agent`. The way ends at the first step that fails. */
   connection?: ConnectionStep[];
 }
 
-/** Whether the report holds a current cause or symptom: what exit status 1 means. */
-export const hasFault = (report: Report): boolean =>
-  report.findings.some(({ status, kind }) => status === 'current' && kind !== 'risk');
+/** A current cause or symptom. */
+export const isFault = ({ status, kind }: Pick<Finding, 'status' | 'kind'>): boolean =>
+  status === 'current' && kind !== 'risk';
+
+/** What exit status 1 means. */
+export const hasFault = (report: Report): boolean => report.findings.some(isFault);
+
+export const nodesOf = ({ node, nodes }: Report): NodeRead[] => nodes ?? (node ? [node] : []);

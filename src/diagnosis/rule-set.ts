@@ -85,7 +85,7 @@ export class RuleSet {
     return this.catalogue
       .whole()
       .filter(isRule)
-      .filter(({ inspect }) => inspect);
+      .filter(({ inspect, inspectHost }) => inspect ?? inspectHost);
   }
 
   /** The alternatives of a message that hold one of its anchors. */

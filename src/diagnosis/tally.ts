@@ -1,14 +1,8 @@
 import type { Hint } from '../evidence/distro.js';
 import type { Origin, Place, Subject } from '../evidence/record.js';
-
 import type { Confidence, Facts } from '../rules/rule.js';
-
-/** Where a record stands in its stream. */
-export interface Moment {
-  line: number;
-  time?: number | undefined;
-  age?: number | undefined;
-}
+import { isLater, type Moment } from './timeline/moment.js';
+import { appendTiming, emptyTiming, type Timing } from './timeline/timing.js';
 
 /** A record kept as evidence. */
 export interface Sample {
@@ -22,7 +16,7 @@ export interface Sample {
 }
 
 /** All occurrences of one finding about one subject in one stream. */
-export interface Trace {
+export interface Sighting {
   id: string;
   /** The values of the rule's identity facts. */
   identity: string;
@@ -35,7 +29,12 @@ export interface Trace {
   fromCluster: boolean;
   /** From the state itself, not from a message about it. */
   observed: boolean;
+  /** The program ended with it. */
+  isFatal: boolean;
+  /** The host and program that wrote it, where its header names them. */
+  program: string;
   count: number;
+  /** The earliest and the latest, in whichever order the lines stand. */
   first: Moment;
   last: Moment;
   samples: Sample[];
@@ -61,9 +60,8 @@ export interface Unexplained {
 /** What was found in a stream, or in a block of one. It is plain data, bounded, and merges with the next block's. */
 export interface Tally {
   lines: number;
-  firstTime: number | undefined;
-  lastTime: number | undefined;
-  traces: Map<string, Trace>;
+  timing: Timing;
+  sightings: Map<string, Sighting>;
   recoveries: Map<string, Recovery>;
   /** By `namespace/pod/container`. */
   lastWords: Map<string, LastWords>;
@@ -77,22 +75,23 @@ export interface Tally {
 export interface Stream {
   origin: Origin;
   tally: Tally;
+  /** It holds the messages of objects that those objects show to be over. */
+  hasEnded?: boolean;
 }
 
 export const MOST_SAMPLES = 3;
 export const MOST_SHAPES = 200;
-/** Beyond this many subjects in a stream, traces keep their counts but no evidence. */
-const MOST_SAMPLED_TRACES = 2000;
+/** Beyond this many subjects in a stream, sightings keep their counts but no evidence. */
+const MOST_SAMPLED_SIGHTINGS = 2000;
 /** Kubernetes itself stops at 150,000 pods. */
-const MOST_TRACES = 150_000;
+const MOST_SIGHTINGS = 150_000;
 const MOST_NOTES = 20_000;
 
 export function emptyTally(): Tally {
   return {
     lines: 0,
-    firstTime: undefined,
-    lastTime: undefined,
-    traces: new Map(),
+    timing: emptyTiming(),
+    sightings: new Map(),
     recoveries: new Map(),
     lastWords: new Map(),
     unexplained: new Map(),
@@ -106,7 +105,7 @@ const NOTHING = emptyTally();
 
 /** For a stream that has ended. A bundle may have very many, and most hold nothing. */
 export function shareEmptyParts(tally: Tally): void {
-  for (const part of ['traces', 'recoveries', 'lastWords', 'unexplained', 'noise', 'hints'] as const) {
+  for (const part of ['sightings', 'recoveries', 'lastWords', 'unexplained', 'noise', 'hints'] as const) {
     if (!tally[part].size) Object.assign(tally, { [part]: NOTHING[part] });
   }
 }
@@ -115,35 +114,30 @@ export const CONFIDENCES: readonly Confidence[] = ['confirmed', 'likely', 'possi
 export const surer = (one: Confidence, other: Confidence): Confidence =>
   CONFIDENCES.indexOf(one) <= CONFIDENCES.indexOf(other) ? one : other;
 
-/** Events are listed in no strict order, so their ages decide where both have one. */
-export const isLater = (one: Moment, other: Moment): boolean =>
-  one.age !== undefined && other.age !== undefined && one.age !== other.age
-    ? one.age < other.age
-    : one.line > other.line;
-
-export function recur(trace: Trace, count: number, last: Moment): void {
-  trace.count += count;
-  if (isLater(last, trace.last)) trace.last = last;
+export function recur(sighting: Sighting, count: number, first: Moment, last: Moment): void {
+  sighting.count += count;
+  if (isLater(sighting.first, first)) sighting.first = first;
+  if (isLater(last, sighting.last)) sighting.last = last;
 }
 
-export function addTrace(tally: Tally, key: string, trace: Trace): void {
-  const known = tally.traces.get(key);
+export function addSighting(tally: Tally, key: string, sighting: Sighting): void {
+  const known = tally.sightings.get(key);
   if (known) {
-    recur(known, trace.count, trace.last);
-    known.confidence = surer(known.confidence, trace.confidence);
+    recur(known, sighting.count, sighting.first, sighting.last);
+    known.confidence = surer(known.confidence, sighting.confidence);
 
-    for (const sample of known.samples.length ? trace.samples : []) {
+    for (const sample of known.samples.length ? sighting.samples : []) {
       const isNew = known.samples.every(({ signature }) => signature !== sample.signature);
       if (isNew && known.samples.length < MOST_SAMPLES) known.samples.push(sample);
     }
-  } else if (tally.traces.size < MOST_SAMPLED_TRACES || key === trace.id) {
-    tally.traces.set(key, trace);
-  } else if (tally.traces.size < MOST_TRACES && tally.traces.has(trace.id)) {
-    tally.traces.set(key, { ...trace, samples: [] });
+  } else if (tally.sightings.size < MOST_SAMPLED_SIGHTINGS || key === sighting.id) {
+    tally.sightings.set(key, sighting);
+  } else if (tally.sightings.size < MOST_SIGHTINGS && tally.sightings.has(sighting.id)) {
+    tally.sightings.set(key, { ...sighting, samples: [] });
   } else {
-    // The trace under the bare id gives a rule that first appears this late its evidence, and takes the overflow.
-    tally.approximate ||= tally.traces.has(trace.id);
-    addTrace(tally, trace.id, trace);
+    // The sighting under the bare id gives a rule that first appears this late its evidence, and takes the overflow.
+    tally.approximate ||= tally.sightings.has(sighting.id);
+    addSighting(tally, sighting.id, sighting);
   }
 }
 
@@ -175,12 +169,12 @@ export function addLastWords(tally: Tally, key: string, words: LastWords): void 
 /** Appends the tally of the next block, whose lines are numbered from 1. */
 export function appendTally(tally: Tally, next: Tally): void {
   const shift = <T extends { line: number }>(item: T): T => ({ ...item, line: item.line + tally.lines });
-  for (const [key, trace] of next.traces) {
-    addTrace(tally, key, {
-      ...trace,
-      first: shift(trace.first),
-      last: shift(trace.last),
-      samples: trace.samples.map(shift),
+  for (const [key, sighting] of next.sightings) {
+    addSighting(tally, key, {
+      ...sighting,
+      first: shift(sighting.first),
+      last: shift(sighting.last),
+      samples: sighting.samples.map(shift),
     });
   }
   for (const recovery of next.recoveries.values()) addRecovery(tally, { ...recovery, moment: shift(recovery.moment) });
@@ -188,8 +182,7 @@ export function appendTally(tally: Tally, next: Tally): void {
   for (const [shape, error] of next.unexplained) addUnexplained(tally, shape, shift(error));
   for (const [id, count] of next.noise) tally.noise.set(id, (tally.noise.get(id) ?? 0) + count);
   for (const hint of next.hints) tally.hints.add(hint);
-  tally.firstTime ??= next.firstTime;
-  tally.lastTime = next.lastTime ?? tally.lastTime;
+  appendTiming(tally.timing, next.timing, tally.lines);
   tally.approximate ||= next.approximate;
   tally.lines += next.lines;
 }

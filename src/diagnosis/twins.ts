@@ -1,6 +1,6 @@
 import { elapsed } from '../evidence/time.js';
-import type { Sighting } from './merge.js';
 import type { Stream } from './tally.js';
+import type { TimedSighting } from './timeline/timeline.js';
 
 /** The end of a message, which is the same whichever header a copy of the log has before it. */
 const endingOf = (text = ''): string => text.replace(/[\d\s"\\]+/g, '').slice(-40);
@@ -9,7 +9,7 @@ const endingOf = (text = ''): string => text.replace(/[\d\s"\\]+/g, '').slice(-4
 export function withoutCopies(streams: readonly Stream[]): Stream[] {
   const seen = new Set<string>();
   return streams.filter(({ origin: { node, pod }, tally }) => {
-    const traces = [...tally.traces].map(([key, { count, first, last, samples }]) => [
+    const sightings = [...tally.sightings].map(([key, { count, first, last, samples }]) => [
       key,
       count,
       first,
@@ -17,21 +17,12 @@ export function withoutCopies(streams: readonly Stream[]): Stream[] {
       samples[0]?.text,
     ]);
     const errors = [...tally.unexplained.values()];
-    const print = JSON.stringify([
-      node,
-      pod,
-      tally.lines,
-      tally.firstTime,
-      tally.lastTime,
-      traces,
-      errors,
-      [...tally.noise],
-    ]);
-    return !(traces.length || errors.length || tally.noise.size) || (!seen.has(print) && seen.add(print));
+    const print = JSON.stringify([node, pod, tally.lines, tally.timing.ends, sightings, errors, [...tally.noise]]);
+    return !(sightings.length || errors.length || tally.noise.size) || (!seen.has(print) && seen.add(print));
   });
 }
 
-function overlap({ trace: one }: Sighting, { trace: other }: Sighting): boolean {
+function overlap(one: TimedSighting, other: TimedSighting): boolean {
   const [a, b, c, d] = [one.first.time, one.last.time, other.first.time, other.last.time];
   if (a === undefined || b === undefined || c === undefined || d === undefined)
     return one.fromCluster && other.fromCluster;
@@ -43,17 +34,17 @@ function overlap({ trace: one }: Sighting, { trace: other }: Sighting): boolean 
  * Occurrences, counting once those that two streams both hold: a journal and the syslog fed from it, a pod's log as
  * kubectl printed it and as it lies on disk, an event in a table and in a description.
  */
-export function countOnce(sightings: readonly Sighting[]): number {
-  const counted = new Map<string, Sighting[]>();
+export function countOnce(sightings: readonly TimedSighting[]): number {
+  const counted = new Map<string, TimedSighting[]>();
   let total = 0;
-  for (const sighting of sightings.toSorted((a, b) => b.trace.count - a.trace.count)) {
-    const { trace, stream } = sighting;
-    const writer = trace.fromCluster ? 'cluster' : (stream.origin.pod ?? stream.origin.node);
-    const key = `${writer} ${trace.place.pod} ${trace.subject?.name} ${endingOf(trace.samples[0]?.text)}`;
+  for (const sighting of sightings.toSorted((a, b) => b.count - a.count)) {
+    const { stream } = sighting;
+    const writer = sighting.fromCluster ? 'cluster' : (stream.origin.pod ?? stream.origin.node);
+    const key = `${writer} ${sighting.place.pod} ${sighting.subject?.name} ${endingOf(sighting.samples[0]?.text)}`;
     const alike = counted.get(key) ?? [];
     if (writer && alike.some((other) => other.stream !== stream && overlap(other, sighting))) continue;
     if (alike.length < 50) counted.set(key, [...alike, sighting]);
-    total += trace.count;
+    total += sighting.count;
   }
   return total;
 }

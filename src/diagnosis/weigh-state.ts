@@ -1,23 +1,25 @@
 import { isInFocus } from '../evidence/cluster/dependencies.js';
 import { podStanding } from '../evidence/cluster/pod-standing.js';
+import type { Host } from '../evidence/host/host.js';
 import type { State } from '../evidence/state.js';
 import { formatTime } from '../evidence/time.js';
-import type { Reading } from './conclude.js';
-import { isContradicted } from './contradict.js';
-import { standingOnHost } from './host-standing.js';
+import { type Ties, tiesOf } from './graph/ties.js';
 import { inspect } from './inspect.js';
 import { machineRows } from './machine-rows.js';
-import type { MergeOptions } from './merge.js';
 import { nodeRead } from './node-read.js';
 import type { Observer } from './observe.js';
 import { safe } from './quote.js';
+import type { Reading } from './reading.js';
 import type { Report } from './report.js';
-import { tiesOf } from './ties.js';
+import type { Sighting } from './tally.js';
+import { judgeBy } from './timeline/by-state.js';
+import type { StateJudge } from './timeline/timeline.js';
 
 /** What objects, certificates and probes add to a diagnosis. */
 export interface Weighed extends Pick<Reading, 'streams' | 'skipped'> {
-  standings: Omit<MergeOptions, 'isIgnored'>;
-  summary: Pick<Report, 'cluster' | 'node' | 'machines'>;
+  judge: StateJudge;
+  tiesOf: (sighting: Sighting) => Ties | undefined;
+  summary: Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
 }
 
 function clusterRead(state: State): Pick<Report, 'cluster'> {
@@ -41,17 +43,15 @@ function clusterRead(state: State): Pick<Report, 'cluster'> {
 /** All that a diagnosis does with state goes through here, so that the bundle for pastes can leave it out. */
 export function weighState(state: State, observer: Observer): Weighed {
   const machines = machineRows(state);
+  const nodes = [...state.hosts.keys()].sort().map((name) => nodeRead(state.hosts.get(name) as Host, state, safe));
   return {
     ...inspect(state, observer),
-    standings: {
-      isContradicted: (trace, stream) => isContradicted(trace, stream, state),
-      standingOnHost: standingOnHost(state, observer.rules),
-      tiesOf: (trace) => tiesOf(trace, state),
-    },
+    judge: judgeBy(state, observer.rules),
+    tiesOf: (sighting) => tiesOf(sighting, state),
     summary: {
       ...clusterRead(state),
       ...(machines.length > 0 && { machines }),
-      ...(state.host && { node: nodeRead(state.host, state, safe) }),
+      ...(nodes.length > 1 ? { nodes } : nodes[0] && { node: nodes[0] }),
     },
   };
 }

@@ -26,9 +26,12 @@ export interface DatedCertificate extends Provenance {
 /** A bundle's name gives its time in the node's zone, which may be this far from UTC. */
 const ZONE_DOUBT = 14 * 60 * 60 * 1000;
 
+const clockOf = ({ node = '' }: Pick<FoundCertificate, 'node'>, state: State): number =>
+  state.hosts.get(node)?.time ?? state.clock;
+
 function validityIn(state: State, certificate: FoundCertificate): Validity {
   const { seenAt } = certificate;
-  if (seenAt === undefined) return validityOf(certificate, state.clock);
+  if (seenAt === undefined) return validityOf(certificate, clockOf(certificate, state));
   const [earliest, latest] = [
     validityOf(certificate, seenAt - ZONE_DOUBT),
     validityOf(certificate, seenAt + ZONE_DOUBT),
@@ -38,14 +41,14 @@ function validityIn(state: State, certificate: FoundCertificate): Validity {
 
 /** The certificates of one validity, without those that a later one in the same folder has replaced. */
 export function certificatesThatAre(validity: Validity, state: State): DatedCertificate[] {
-  const roleOf = ({ source, subject, issuer }: FoundCertificate): string =>
-    `${source.replace(/(?:-current|-\d{4}(?:-\d\d){5})?\.\w+$/, '')} ${subject} ${issuer}`;
+  const roleOf = ({ node, source, subject, issuer }: FoundCertificate): string =>
+    `${node} ${source.replace(/(?:-current|-\d{4}(?:-\d\d){5})?\.\w+$/, '')} ${subject} ${issuer}`;
   const lastEnds = new Map<string, number>();
   for (const one of state.certificates)
     lastEnds.set(roleOf(one), Math.max(one.notAfter, lastEnds.get(roleOf(one)) ?? 0));
   return state.certificates
     .filter((one) => validityIn(state, one) === validity && one.notAfter === lastEnds.get(roleOf(one)))
-    .map(({ source, line, node, owner, subject, notBefore, notAfter, seenAt = state.clock }) => {
+    .map(({ source, line, node, owner, subject, notBefore, notAfter, seenAt = clockOf({ node }, state) }) => {
       const file = /([^/\\]+)\.(?:crt|pem|cer|conf|yaml|json)$/.exec(source.slice(-300))?.[1];
       const name = file ?? /CN=([^,]+)/.exec(subject)?.[1] ?? subject;
       const [from, to] = [formatTime(notBefore), formatTime(notAfter)];

@@ -98,7 +98,7 @@ export function placeFor(object: KubeObject): Place {
 
 function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {
   const happening = happeningOf(event);
-  const { about, text, container, count, time, isWarning } = happening;
+  const { about, text, container, count, firstTime, time, isWarning } = happening;
   const object = present(state.findSubject(about));
   const place = object ? placeFor(object) : placeOfObject(about.kind, about.name, about.namespace);
   return {
@@ -106,6 +106,7 @@ function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {
     form: 'event',
     place: { ...place, node: place.node ?? event.source?.host, container },
     count,
+    firstTime,
     time,
     severity: isWarning ? 'warning' : 'info',
     standing: eventStanding(happening, state),

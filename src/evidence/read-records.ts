@@ -122,9 +122,10 @@ function recordOf(
   if (entry.kind === 'command') return void around.command(text);
   if (entry.header) {
     around.forget();
-    const { time, severity, host } = entry.header;
+    const { time, clock, severity, writer } = entry.header;
+    const host = writer?.host;
     const place = within(within(passage.place, around.logged), { node: host === 'localhost' ? undefined : host });
-    return Object.assign(record, { form: 'log', time, severity, place });
+    return Object.assign(record, { form: 'log', time, clock, severity, writer, place });
   }
   const row = entry.kind === 'state' ? undefined : parseRow(text);
   if (row) {

@@ -1,3 +1,5 @@
+import type { Clock } from './time.js';
+
 /** What a finding is about: a Kubernetes object, or a thing named like one (a certificate, a registry). */
 export interface Subject {
   kind: string;
@@ -25,6 +27,8 @@ export interface Origin extends Place {
   log?: string | undefined;
   /** The log of a container's previous run. */
   previous?: boolean | undefined;
+  /** What it was collected with, at one moment: a bundle's folder, a dump, a reading of a node. */
+  collection?: string | undefined;
 }
 
 export type Severity = 'fatal' | 'error' | 'warning' | 'info';
@@ -38,6 +42,13 @@ export type Severity = 'fatal' | 'error' | 'warning' | 'info';
  * - `prose`: a person's words
  */
 export type RecordForm = 'log' | 'event' | 'row' | 'state' | 'bare' | 'prose';
+
+/** The process that wrote a line, as far as its header tells. */
+export interface Writer {
+  host?: string | undefined;
+  program?: string | undefined;
+  pid?: string | undefined;
+}
 
 /** One message, however many lines it was wrapped over. */
 export interface LogRecord {
@@ -53,6 +64,10 @@ export interface LogRecord {
   severity?: Severity | undefined;
   /** See `time.ts` for times that lack a year. */
   time?: number | undefined;
+  clock?: Clock | undefined;
+  /** When an event that has been repeated first came. */
+  firstTime?: number | undefined;
+  writer?: Writer | undefined;
   /** Milliseconds before the output was taken, for events that show an age. */
   age?: number | undefined;
   /** Read from an object's current status rather than from a message about it. */

@@ -5,7 +5,7 @@ import { type KnownKind, type KubeObject, type ObjectOf, qualifiedKind } from '.
 import type { Subject } from './record.js';
 import { slim } from './slim.js';
 import type { Focus, Probe, Survey } from './survey.js';
-import { latest, parseTime } from './time.js';
+import { latest, parseTime, SECOND } from './time.js';
 
 /** A look-up has three answers: what was denied or not collected is never "absent". */
 export type Lookup<T> = T | 'absent' | 'unknown';
@@ -24,12 +24,10 @@ const keyOf = (namespace: string | undefined, name: string): string => `${namesp
 /** What is known of the cluster and its nodes, apart from their logs. */
 export class State {
   readonly certificates: FoundCertificate[] = [];
-  /** When it was collected, where the source says. */
-  collectedAt: number | undefined;
-  /** Set when kubevet itself read the cluster, so that `collectedAt` is exact and the lists are of one moment. */
+  /** Set when kubevet itself read the cluster, so that its time is exact and the lists are of one moment. */
   survey: Survey | undefined;
-  /** The node that kubevet ran on. */
-  host: Host | undefined;
+  /** The nodes that were read, by name. */
+  readonly hosts = new Map<string, Host>();
   /** What the user asked about, if not everything. */
   focus: Focus | undefined;
   readonly probes: Probe[] = [];
@@ -46,19 +44,24 @@ export class State {
   /** `clock` is the time of the run. */
   constructor(public clock: number) {}
 
-  /** The moment that the objects describe. */
-  get now(): number {
-    return this.collectedAt ?? this.newest ?? this.clock;
+  /** The moment that the objects describe. Unless we read them ourselves, the earliest that it can be. */
+  get knownTime(): number | undefined {
+    return this.survey?.time ?? this.newest;
   }
 
-  /**
-   * How long before `now` a timestamp lies; one that is missing is long ago. Other collectors give their time without a
-   * zone, so there the newest object stands in, and an age is never overstated.
-   */
+  get now(): number {
+    return this.knownTime ?? this.clock;
+  }
+
+  /** Says that the objects were collected no earlier than this. */
+  noteTime(time: number | undefined): void {
+    this.newest = latest(this.newest, time);
+  }
+
+  /** How long before `now` a timestamp lies, which is never overstated. One that is missing is long ago. */
   age(timestamp: string | undefined): number {
     const time = parseTime(timestamp ?? '');
-    const now = this.survey ? this.now : (this.newest ?? this.now);
-    return time === undefined ? Number.POSITIVE_INFINITY : now - time;
+    return time === undefined ? Number.POSITIVE_INFINITY : this.now - time;
   }
 
   /** What `compute` gives for this state, worked out once. */
@@ -80,7 +83,7 @@ export class State {
   }
 
   get isEmpty(): boolean {
-    return this.size === 0 && this.certificates.length === 0 && this.probes.length === 0 && !this.host;
+    return !(this.size || this.certificates.length || this.probes.length || this.hosts.size || this.survey);
   }
 
   /** An object that comes twice is kept once. */
@@ -100,9 +103,12 @@ export class State {
     if (provenance) this.provenance.set(object, provenance);
     if (this.survey) return;
     const times = (object.status?.conditions ?? []).map((condition) => condition.lastTransitionTime);
-    for (const time of [object.metadata.creationTimestamp, (object as ObjectOf<'Event'>).lastTimestamp, ...times]) {
-      this.newest = latest(this.newest, parseTime(time ?? ''));
-    }
+    const { creationTimestamp, deletionTimestamp = '', deletionGracePeriodSeconds = 0 } = object.metadata;
+    for (const time of [creationTimestamp, (object as ObjectOf<'Event'>).lastTimestamp, ...times])
+      this.noteTime(parseTime(time ?? ''));
+    // The timestamp of a deletion is the end of its grace period.
+    const graceEnd = parseTime(deletionTimestamp ?? '');
+    this.noteTime(graceEnd && graceEnd - deletionGracePeriodSeconds * SECOND);
   }
 
   /** Says that every object of the kind has been added: in one namespace, or in all. */
@@ -145,6 +151,12 @@ export class State {
     };
     return this.provenance.get(object) ?? { source: `${kind} ${namespace ? `${namespace}/` : ''}${name}`, line: 0 };
   }
+}
+
+export function stateOf(objects: readonly KubeObject[]): State {
+  const state = new State(Date.now());
+  for (const object of objects) state.add(object);
+  return state;
 }
 
 export const present = <T extends object>(lookup: Lookup<T>): T | undefined =>

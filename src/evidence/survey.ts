@@ -5,6 +5,8 @@ import type { Subject } from './record.js';
 export interface Survey {
   context: string;
   server: string;
+  /** By the server's clock. */
+  time: number;
   logs: number;
   /** False if something was skipped without which finding nothing means nothing. */
   isComplete: boolean;
@@ -29,6 +31,8 @@ export interface RequestFailure {
 export interface ServerProbe {
   of: 'server';
   url: string;
+  /** The node that tried, where another node's reading of the cluster is used. */
+  from?: string | undefined;
   /** The name that its certificate had to have. */
   name: string;
   /** The proxy's host and port. */

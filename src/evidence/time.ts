@@ -1,6 +1,7 @@
 /**
  * Times are milliseconds since the epoch. klog and syslog print no year, so their times are placed in a leap year that
- * no cluster has seen, and take a real year only beside another time. A time without a zone is read as UTC.
+ * no cluster has seen, and take a real year only beside another time. A time without a zone is kept as
+ * it was written, and its `Clock` says so.
  */
 const NO_YEAR = 1972;
 const FIRST_REAL_TIME = Date.UTC(NO_YEAR + 2, 0);
@@ -10,6 +11,16 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
+
+/**
+ * The kinds of time that are written without a zone. Each may be in another zone than the next, even in one file: syslog
+ * uses the node's, and a program in a container seldom does. A time that has no clock is in UTC.
+ */
+export type Clock = 'syslog' | 'klog' | 'dated';
+
+/** For a date and time as they were written. */
+export const clockOf = (written: string): Clock | undefined =>
+  /:\d\d(?:[.,]\d+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)/.test(written) ? undefined : 'dated';
 
 export const hasYear = (time: number): boolean => time >= FIRST_REAL_TIME;
 
@@ -38,6 +49,11 @@ export function elapsed(earlier: number, later: number): number {
 export function latest(one: number | undefined, other: number | undefined): number | undefined {
   if (one === undefined || other === undefined) return one ?? other;
   return elapsed(one, other) > 0 ? other : one;
+}
+
+export function earliest(one: number | undefined, other: number | undefined): number | undefined {
+  if (one === undefined || other === undefined) return one ?? other;
+  return elapsed(one, other) < 0 ? other : one;
 }
 
 const DATE = /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?(?:[.,]\d+)? ?(?:([+-])(\d\d):?(\d\d))?)?/;

@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { hasFault } from '../diagnosis/report.js';
+import { hasFault, isFault } from '../diagnosis/report.js';
+import type { Diagnosis } from '../diagnosis/run.js';
 import { InputError, type Reason } from '../evidence/input-error.js';
 import { SECOND } from '../evidence/time.js';
 import type { RepairReport, RepairShown, RepairStatus } from '../report/repair-report.js';
@@ -7,13 +8,14 @@ import { type Condition, obstacleTo, waitFor } from './conditions/index.js';
 import { execute, type LookAgain } from './executor.js';
 import { reasonFor } from './halt.js';
 import type { History, Journal } from './journal.js';
+import { ownHost } from './own-host.js';
 import { isPlan, type Plan, type Purpose, purposeOf, type Repair } from './plan.js';
 import { Presenter } from './present.js';
-import { answersTo, isFault, type Proposal, propose, selectedIn } from './propose.js';
+import { answersTo, type Proposal, propose, selectedIn } from './propose.js';
 import { isNeedless, overwrittenIn } from './recheck.js';
 import { REPAIRS } from './repairs/index.js';
 import { hasBegun, type RepairRecord, unfinishedIn } from './run-record.js';
-import { type Diagnosis, differenceOf, type Identity, type Site } from './site.js';
+import { differenceOf, type Identity, type Site } from './site.js';
 import { kindOf } from './steps/index.js';
 
 /** The person at the terminal. */
@@ -195,8 +197,10 @@ class Fixing {
     });
   }
 
-  private isComplete = ({ state: { host, survey } }: Diagnosis): boolean =>
-    Boolean(host ?? survey) && host?.isComplete !== false && survey?.isComplete !== false;
+  private isComplete = ({ state }: Diagnosis): boolean =>
+    Boolean(ownHost(state) ?? state.survey) &&
+    ownHost(state)?.isComplete !== false &&
+    state.survey?.isComplete !== false;
 
   preview(): Conclusion {
     const status = hasFault(this.latest.report) || this.tasks.length ? 1 : this.isComplete(this.latest) ? 0 : 2;
@@ -252,7 +256,7 @@ class Fixing {
     const { index, plan, purpose, identity } = task.record;
     const { state } = this.latest;
     const needsCluster = identity.cluster ?? this.first.state.survey?.isComplete;
-    const isRead = (!identity.node || state.host?.isComplete) && (!needsCluster || state.survey?.isComplete);
+    const isRead = (!identity.node || ownHost(state)?.isComplete) && (!needsCluster || state.survey?.isComplete);
     const isFound = this.isConfirmed(purpose);
     task.reason =
       (await overwrittenIn(task.record, { site: this.site, journal: this.journal as Journal }).catch(reasonFor)) ??

@@ -13,8 +13,6 @@ export interface Proposal {
 export const answersTo = ({ id, key }: Purpose, target: string | undefined): boolean =>
   target === undefined || target === id || target === key;
 
-export const isFault = ({ status, kind }: Finding): boolean => status === 'current' && kind !== 'risk';
-
 /** The findings that answer to the target, and all that cause them. */
 export function selectedIn({ findings }: Report, target: string | undefined): Finding[] {
   const current = findings.filter(({ status }) => status === 'current');

@@ -4,6 +4,7 @@ import { quoted } from '../evidence/shell-word.js';
 import { present, type State } from '../evidence/state.js';
 import { obstacleTo } from './conditions/index.js';
 import { QUORUM_KEPT } from './conditions/quorum-kept.js';
+import { ownHost } from './own-host.js';
 import type { Plan, Refusal } from './plan.js';
 import type { Site } from './site.js';
 import { kindOf, type Step } from './steps/index.js';
@@ -12,7 +13,7 @@ const SERVER_LABEL = /^node-role\.kubernetes\.io\/(?:control-plane|master|etcd)$
 
 /** The cluster's other servers, from its Nodes or, with the API server down, from etcd. */
 export function otherServersIn(state: State): string[] | 'unknown' {
-  const { host } = state;
+  const host = ownHost(state);
   const nodes = state.all('Node');
   const status = present(present(host?.etcd ?? 'unknown')?.status ?? 'unknown');
   const members = present(status?.members ?? 'unknown')?.filter(({ id }) => id !== status?.member);
@@ -44,9 +45,10 @@ export function serversStillToRepair(state: State): Reason[] {
 
 const PEER_CERTIFICATE = /\/etcd\/peer(?:-server-client)?\.crt$/;
 
-const hasExpiredPeerCertificate = ({ host }: State): boolean =>
-  host?.certificates.some((one) => PEER_CERTIFICATE.test(one.source) && validityOf(one, host.time) === 'expired') ??
-  false;
+const hasExpiredPeerCertificate = ({ hosts }: State): boolean =>
+  [...hosts.values()].some(({ certificates, time }) =>
+    certificates.some((one) => PEER_CERTIFICATE.test(one.source) && validityOf(one, time) === 'expired'),
+  );
 
 function commandFor(step: Step): string | [] {
   if (step.kind !== 'restart-static-pod') return kindOf(step).describe(step).run ?? [];

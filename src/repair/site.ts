@@ -1,32 +1,23 @@
 import { hostname } from 'node:os';
-import { builtInRules } from '../diagnosis/built-in.js';
-import { conclude } from '../diagnosis/conclude.js';
-import type { Report } from '../diagnosis/report.js';
+import { type Diagnosis, run } from '../diagnosis/run.js';
+import type { Source } from '../evidence/entry.js';
 import { InputError } from '../evidence/input-error.js';
 import type { KubeObject } from '../evidence/object-types.js';
-import type { State } from '../evidence/state.js';
 import { hasStatus } from '../sources/cluster/api-error.js';
 import { NAMESPACES } from '../sources/cluster/checked-kinds.js';
 import type { ApiClient } from '../sources/cluster/client.js';
-import { connect } from '../sources/cluster/diagnose-cluster.js';
+import { connect } from '../sources/cluster/connect.js';
 import { readCluster } from '../sources/cluster/read-cluster.js';
 import { pathOf } from '../sources/cluster/resources.js';
 import { addressOf } from '../sources/cluster/target.js';
-import { Intake } from '../sources/intake.js';
-import { clientFor, type NodeOptions, readNode } from '../sources/node/diagnose-node.js';
+import type { NodeOptions } from '../sources/node/diagnose-node.js';
 import { findMachine, type Machine } from '../sources/node/machine.js';
-import { liveSinkInto } from '../sources/node/sink.js';
-import { noteRancherCertificates } from './certificates/rancher-secrets.js';
+import { clientFor, readNode } from '../sources/node/read-node.js';
 import { reasonFor } from './halt.js';
 
 export interface SiteOptions extends NodeOptions {
   /** False leaves this machine out, even if it is a node. */
   node?: boolean | undefined;
-}
-
-export interface Diagnosis {
-  report: Report;
-  state: State;
 }
 
 /** Where a repair was made, so that it is finished or undone nowhere else. */
@@ -70,16 +61,14 @@ export class Site {
   /** Reads everything afresh. On a node it works with the API server down. */
   async diagnose(): Promise<Diagnosis> {
     const { options } = this;
-    const observer = { rules: builtInRules(options.rules) };
-    const intake = new Intake(observer, { workers: 0 });
-    this.machine = this.findMachine();
+    const machine = this.findMachine();
+    this.machine = machine;
     // Off a node the connection is kept, so that a kubeconfig that is switched meanwhile cannot redirect a run.
-    if (this.machine) await readNode(this.machine, liveSinkInto(intake), options);
-    else await readCluster(this.client, liveSinkInto(intake), { onProgress: options.onProgress });
-    await noteRancherCertificates(intake.state, this, liveSinkInto(intake));
-    const reading = await intake.finish();
+    const source: Source = (sink) =>
+      machine ? readNode(machine, sink, options) : readCluster(this.client, sink, { onProgress: options.onProgress });
+    const diagnosis = await run(source, options);
     this.diagnosedAt = Date.now();
-    return { report: conclude(reading, observer, options), state: reading.state };
+    return diagnosis;
   }
 
   /** `scopes` are the parts to identify. */

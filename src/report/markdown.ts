@@ -1,5 +1,7 @@
 import type { Explanation, RuleSummary } from '../diagnosis/explain.js';
+import type { NodeRead } from '../diagnosis/node-read.js';
 import type { Finding, Report } from '../diagnosis/report.js';
+import { nodesOf } from '../diagnosis/report.js';
 import type { Language } from '../rules/rule.js';
 import { machineTable } from './machine-section.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from './node-section.js';
@@ -93,8 +95,7 @@ function machineSection({ machines, language }: Report): string[] {
   ];
 }
 
-function nodeSection({ node, language }: Report): string[] {
-  if (!node) return [];
+function nodeSection(node: NodeRead, { language }: Report): string[] {
   const row = (cells: readonly string[]): string => `| ${cells.map(escaped).join(' | ')} |`;
   const rows = node.certificates.map((one) => row(certificateCells(one, language)));
   const table = rows.length ? [row(NODE_WORDS[language].columns), '|---|---|---|', ...rows] : [];
@@ -113,12 +114,12 @@ export function renderMarkdown(report: Report): string {
   const sampled = (heading: string): string => (report.approximate ? `${heading} (${words.approximate})` : heading);
   return page([
     `# ${headline(report, problems, words)}`,
-    ...(problems.length || report.cluster || report.node
+    ...(problems.length || report.cluster || nodesOf(report).length
       ? []
       : [words.notHealthy, fenced(MORE_EVIDENCE.join('\n'), 'sh')]),
     ...problems.flatMap((one, i) => problem(one, i + 1, words)),
     ...machineSection(report),
-    ...nodeSection(report),
+    ...nodesOf(report).flatMap((node) => nodeSection(node, report)),
     ...part(
       sampled(words.unexplained),
       report.unexplained.map(({ text, count }) => `${count}× ${code(text)}`),

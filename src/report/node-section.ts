@@ -9,6 +9,7 @@ import { widthOf } from './wrap.js';
 const en = {
   well: 'No fault found on this node.',
   wellWithCluster: 'No fault found on this node or in its cluster.',
+  severalWell: (count: number): string => `No fault found on these ${count} nodes.`,
   unchecked: 'Too little of this node could be read to say whether it is healthy.',
   node: (name: string): string => `Node ${name}`,
   runtime: (name: string, sandboxes: string): string => `Runtime: ${name}; sandboxes: ${sandboxes}`,
@@ -31,6 +32,7 @@ const zh: typeof en = {
   well: '没有发现本节点的故障。',
   wellWithCluster: '本节点和集群都没有发现故障。',
   unchecked: '本节点能读到的内容太少，无法判断是否正常。',
+  severalWell: (count) => `这 ${count} 个节点上没有发现故障。`,
   node: (name) => `节点 ${name}`,
   runtime: (name, sandboxes) => `容器运行时：${name}；sandbox 数：${sandboxes}`,
   drivers: (kubelet, runtime) => `cgroup 驱动：kubelet ${kubelet}，运行时 ${runtime}`,

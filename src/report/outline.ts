@@ -1,5 +1,6 @@
 import { unreadOf } from '../diagnosis/coverage.js';
 import type { Finding, NextStep, Report, SourceRead } from '../diagnosis/report.js';
+import { isFault, nodesOf } from '../diagnosis/report.js';
 import { subjectLabel } from '../diagnosis/subject.js';
 import { NODE_WORDS } from './node-section.js';
 import type { Words } from './words.js';
@@ -19,16 +20,16 @@ export function problemsOf({ findings }: Report): Problem[] {
   });
 }
 
-export const isFault = ({ status, kind }: Finding): boolean => status === 'current' && kind !== 'risk';
-
 export function headline(report: Report, problems: readonly Problem[], words: Words): string {
   if (problems.some(({ root }) => isFault(root))) return words.found(problems.length);
-  const { node, cluster, language } = report;
-  if (node && !node.complete) return NODE_WORDS[language].unchecked;
-  if (!node && cluster && !cluster.complete) return words.clusterUnchecked;
+  const { cluster, language } = report;
+  const nodes = nodesOf(report);
+  if (nodes.some(({ complete }) => !complete)) return NODE_WORDS[language].unchecked;
+  if (!nodes.length && cluster && !cluster.complete) return words.clusterUnchecked;
   if (problems.length) return words.onlyMinor;
   if (report.ignored) return words.onlyIgnored;
-  if (node) return NODE_WORDS[language][cluster?.complete ? 'wellWithCluster' : 'well'];
+  if (nodes.length > 1) return NODE_WORDS[language].severalWell(nodes.length);
+  if (nodes.length) return NODE_WORDS[language][cluster?.complete ? 'wellWithCluster' : 'well'];
   if (cluster) return cluster.focused ? words.focusWell : words.clusterWell;
   if (report.sources.some(({ lines }) => lines)) return unreadOf(report).length ? words.partlyRead : words.nothing;
   return report.skipped.length ? words.unread : words.empty;

@@ -1,11 +1,11 @@
 import type { Finding, Report } from '../diagnosis/report.js';
+import { isFault, nodesOf } from '../diagnosis/report.js';
 import { writeMachines } from './machine-section.js';
 import { writeNode } from './node-section.js';
 import {
   clusterNotes,
   effectLines,
   headline,
-  isFault,
   mainSources,
   type Problem,
   problemsOf,
@@ -96,7 +96,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   const limits = options.verbose ? VERBOSE : BRIEF;
   const problems = problemsOf(report);
   screen.text('', headline(report, problems, words), screen.paint.bold);
-  if (!problems.length && !report.cluster && !report.node) {
+  if (!problems.length && !report.cluster && !nodesOf(report).length) {
     if (report.sources.some(({ lines }) => lines)) screen.text('', words.notHealthy);
     for (const command of MORE_EVIDENCE) screen.command(INDENT, command);
   }
@@ -118,7 +118,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   screen.gap();
   if (detailed.length < problems.length) screen.text('', words.verboseHint, screen.paint.dim);
   if (report.machines) writeMachines(screen, report.machines, report.language);
-  if (report.node) writeNode(screen, report.node, report.language);
+  for (const node of nodesOf(report)) writeNode(screen, node, report.language);
   writeLeftovers(screen, report, limits, words);
   return screen.toString();
 }

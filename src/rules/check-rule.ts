@@ -1,3 +1,4 @@
+import { SHARED_EFFECTS } from './effects.js';
 import { AMBIENT_FACTS } from './fact-types.js';
 import { factsOfPattern, PatternError, patternsOf, SHORTEST_ANCHOR } from './pattern.js';
 import { isRule, LANGUAGES, type Message, type Recogniser, type Rule, type Step, type Text } from './rule.js';
@@ -118,9 +119,9 @@ function checkTools(rule: Rule): Problem[] {
 
 function checkIds(recogniser: Recogniser, isKnown: (id: string) => boolean): Problem[] {
   const rule: Partial<Rule> = recogniser;
-  const linked = (['explains', 'causes'] as const).flatMap((key) =>
-    Object.entries(rule[key] ?? {}).flatMap(([scope, ids]) => each([key, scope], ids)),
-  );
+  const linked = (['explains', 'causes'] as const)
+    .flatMap((key) => Object.entries(rule[key] ?? {}).flatMap(([scope, ids]) => each([key, scope], ids)))
+    .filter(([[key], id]) => key === 'causes' || !Object.hasOwn(SHARED_EFFECTS, id));
   const beaten = messagesOf(recogniser).flatMap(([path, { beats }]) => each([...path, 'beats'], beats));
   return [...linked, ...beaten, ...each(['beats'], rule.beats)]
     .filter(([, id]) => !isKnown(id))

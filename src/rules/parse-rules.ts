@@ -115,7 +115,9 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
 
 function recogniserOf({ kind, ...fields }: z.infer<typeof ruleFile>['rules'][number]): Recogniser {
   const { id, messages, title, references } = fields;
-  const rule: Rule | undefined = kind === 'noise' ? undefined : { kind, ...fields };
+  const { dependency: _, ...listed } = fields.causes ?? {};
+  const likelyCauses = Object.values(listed).flat();
+  const rule: Rule | undefined = kind === 'noise' ? undefined : { kind, ...fields, likelyCauses };
   return rule ?? { id, messages, title, references };
 }
 

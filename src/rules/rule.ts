@@ -1,4 +1,5 @@
 import type { Distro } from '../evidence/distro.js';
+import type { Host } from '../evidence/host/host.js';
 import type { Place, RecordForm, Subject } from '../evidence/record.js';
 import type { Provenance, State } from '../evidence/state.js';
 import type { UnknownFacts } from './fact-types.js';
@@ -92,6 +93,16 @@ export interface Observation extends Provenance {
   lastResort?: boolean;
 }
 
+/** A message that a rule matched, to be held against the state. */
+export interface Complaint {
+  facts: Facts;
+  /** The latest that it can have been written, in UTC. */
+  time: number | undefined;
+  count: number;
+  /** The node that wrote it or that it is about, if that node was read. */
+  host: Host | undefined;
+}
+
 /** What recognises a record. */
 export interface Recogniser {
   id: string;
@@ -127,18 +138,22 @@ export interface Rule extends Recogniser {
   perOwner?: boolean;
   /** The first that the facts can name. By default the pod, else the object described, else the node. */
   subjects?: readonly ('Pod' | 'Node' | 'Namespace' | SubjectFacts)[];
-  /** What this fault leads to. */
+  /** What this fault leads to: rules, and the shared effects of `effects.ts`. */
   explains?: Links;
-  /** What leads to this fault, likeliest first. Listed while none of them is found. */
+  /** What leads to it. Only for a team's rule, which cannot add itself to a built-in rule's `explains`. */
   causes?: Links;
+  /** The likeliest of the rules that explain this one, in order. Listed while none of them is found. */
+  likelyCauses?: readonly string[];
   /** Lists those causes only then. */
   causesWhen?: Condition;
   /** Adds the end of the container's log to the evidence, and as the fact `lastWords`. */
   quotesLastWords?: boolean;
   /** Looks for the fault in objects, certificates and probes. It is pure, and treats "unknown" as no evidence. */
   inspect?: (state: State) => Iterable<Observation>;
-  /** Whether the node's present state shows that what a message about this node said is no longer so. */
-  isOver?: (state: State, message: { facts: Facts; time: number | undefined; count: number }) => boolean;
+  /** The same, for each node that was read. */
+  inspectHost?: (host: Host, state: State) => Iterable<Observation>;
+  /** Whether the state shows that what a message said is no longer so. */
+  isOver?: (complaint: Complaint, state: State) => boolean;
   /** The facts that `inspect` gives and no pattern does. */
   observes?: readonly string[];
   /** Paragraphs. */
@@ -175,7 +190,7 @@ export interface Examples {
 type Checked<R> = [UnknownFacts<R>] extends [never]
   ? unknown
   : { 'uses facts that it does not extract': UnknownFacts<R> };
-type NoOtherKeys<R> = Record<Exclude<keyof R, keyof Rule>, never>;
+type NoOtherKeys<R> = Record<Exclude<keyof R, keyof Rule>, never> & { causes?: never };
 
 /** Declares a rule. It does not compile if a text or a command uses a fact that no pattern extracts. */
 export function defineRule<const R extends Rule>(rule: R & Checked<R> & NoOtherKeys<R>): Rule {

@@ -1,13 +1,17 @@
 import { builtInRules } from '../diagnosis/built-in.js';
-import { conclude, type Preferences, type Reading } from '../diagnosis/conclude.js';
-import type { Cutoff, Observer } from '../diagnosis/observe.js';
+import type { Observer } from '../diagnosis/observe.js';
+import { type ReadOptions, read } from '../diagnosis/reading.js';
 import type { Report } from '../diagnosis/report.js';
+import { type RunOptions, run } from '../diagnosis/run.js';
+import type { Threads } from '../diagnosis/text-intake.js';
+import { Clocks } from '../diagnosis/timeline/clocks.js';
+import { type Cutoffs, cutoffAt } from '../diagnosis/timeline/cutoff.js';
+import { Timeline } from '../diagnosis/timeline/timeline.js';
+import type { Source } from '../evidence/entry.js';
 import { InputError } from '../evidence/input-error.js';
-import { hasYear, latest, parseDuration, parseTime } from '../evidence/time.js';
-import type { Recogniser } from '../rules/rule.js';
+import { clockOf, parseDuration, parseTime } from '../evidence/time.js';
 import { type Chunks, gather } from './byte-stream.js';
-import { chunksOfFile, FileFinder } from './files.js';
-import { Intake, type IntakeOptions } from './intake.js';
+import { FileFinder, filesAt } from './files.js';
 import { type OpenFile, type Progress, readFiles } from './read-files.js';
 
 export type { Progress };
@@ -15,34 +19,32 @@ export type { Progress };
 /** The path of a file, folder or archive; or bytes, with the name to show beside their evidence. */
 export type Input = string | { name: string; bytes: Uint8Array | Chunks };
 
-export interface DiagnoseOptions extends Preferences, IntakeOptions {
+export interface DiagnoseOptions extends RunOptions, Omit<ReadOptions, 'startThreads' | 'cutoffs'> {
+  /** Threads that scan large input; 0 scans on the calling thread. By default one for each other core, up to 2. */
+  workers?: number | undefined;
   /** A duration before the newest record, such as `2h`, or a time such as `2025-03-02T08:00:00Z`. */
   since?: string | undefined;
-  /** A team's own rules, as `parseRules` returns them. */
-  rules?: readonly Recogniser[] | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 const MOST_REPLAYED_BYTES = 128 << 20;
 
 function filesOf(input: Input, finder: FileFinder): OpenFile[] {
-  if (typeof input === 'string')
-    return finder
-      .find(input)
-      .map((file) => ({ source: file.path, file: file.path, size: file.size, chunks: chunksOfFile(file) }));
+  if (typeof input === 'string') return filesAt(input, finder);
   const { name: source, bytes } = input;
   return [bytes instanceof Uint8Array ? { source, size: bytes.length, chunks: [bytes] } : { source, chunks: bytes }];
 }
 
-function read(inputs: readonly Input[], observer: Observer, options: DiagnoseOptions): Promise<Reading> {
-  const intake = new Intake(observer, options);
-  const finder = new FileFinder((source, reason) => intake.skip(source, reason));
-  return readFiles(
-    inputs.flatMap((input) => filesOf(input, finder)),
-    intake,
-    options.onProgress,
-  );
-}
+export const sourceOf =
+  (inputs: readonly Input[], onProgress?: DiagnoseOptions['onProgress']): Source =>
+  (sink) => {
+    const finder = new FileFinder((source, reason) => sink.add({ type: 'skipped', source, reason }));
+    return readFiles(
+      inputs.flatMap((input) => filesOf(input, finder)),
+      sink,
+      onProgress,
+    );
+  };
 
 /** A duration counts back from the newest record, which is known only after a first reading; a pipe is held for the second. */
 async function replayable(input: Input): Promise<Input> {
@@ -55,31 +57,31 @@ async function replayable(input: Input): Promise<Input> {
   });
 }
 
-function newestIn({ streams, state }: Reading): number | undefined {
-  const ends = streams.flatMap(({ tally }) => tally.lastTime ?? []);
-  if (state.hasObjects) ends.push(state.now);
-  return ends.toSorted((a, b) => Number(hasYear(b)) - Number(hasYear(a))).reduce<number | undefined>(latest, undefined);
+function cutoffsAt(since: string): Cutoffs {
+  const time = parseTime(since);
+  if (time !== undefined) return () => cutoffAt(time, clockOf(since.replace(/T\d\d:\d\d(?!:)/, '$&:00')) === undefined);
+  throw new InputError({
+    en: `--since cannot read "${since}". Give a duration such as 30m, 2h or 1d, or a time such as 2025-03-02T08:00:00Z.`,
+    zh: `--since 无法识别“${since}”。请给出时长（如 30m、2h、1d）或时间（如 2025-03-02T08:00:00Z）。`,
+  });
 }
 
 /** Diagnoses files, folders, archives and bytes. It opens no socket and writes nothing. */
-export async function diagnose(inputs: readonly Input[], options: DiagnoseOptions = {}): Promise<Report> {
-  const rules = builtInRules(options.rules);
-  const { since } = options;
+export async function diagnose(inputs: readonly Input[], given: DiagnoseOptions = {}): Promise<Report> {
+  const { since, workers, onProgress } = given;
+  const startThreads = async (observer: Observer): Promise<Threads> =>
+    new (await import('./worker-pool.js')).WorkerPool(observer, workers);
+  const options = { ...given, startThreads: workers === 0 ? undefined : startThreads };
   const age = since === undefined ? undefined : parseDuration(since);
-  let cutoff: Cutoff | undefined;
-  let sources = inputs;
-  if (age !== undefined) {
-    sources = await Promise.all(inputs.map(replayable));
-    const newest = newestIn(await read(sources, { rules }, options));
-    cutoff = { age, time: newest === undefined ? undefined : newest - age };
-  } else if (since !== undefined) {
-    cutoff = { time: parseTime(since) };
-    if (cutoff.time === undefined) {
-      throw new InputError({
-        en: `--since cannot read "${since}". Give a duration such as 30m, 2h or 1d, or a time such as 2025-03-02T08:00:00Z.`,
-        zh: `--since 无法识别“${since}”。请给出时长（如 30m、2h、1d）或时间（如 2025-03-02T08:00:00Z）。`,
-      });
-    }
-  }
-  return conclude(await read(sources, { rules, cutoff }, options), { rules, cutoff }, options);
+  if (age === undefined)
+    return (
+      await run(sourceOf(inputs, onProgress), {
+        ...options,
+        cutoffs: since === undefined ? undefined : cutoffsAt(since),
+      })
+    ).report;
+  const source = sourceOf(await Promise.all(inputs.map(replayable)), onProgress);
+  const { streams, collections, state } = await read(source, { rules: builtInRules(options.rules) }, options);
+  const cutoffs = new Timeline(streams, new Clocks(streams, collections, state), state).cutoffs(age);
+  return (await run(source, { ...options, cutoffs })).report;
 }

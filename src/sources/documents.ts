@@ -1,6 +1,7 @@
 import { decodeText } from '../evidence/decode.js';
+import type { Origin } from '../evidence/record.js';
 import { asBuffer, type Chunks } from './byte-stream.js';
-import type { Intake, TextSink } from './intake.js';
+import type { Intake } from './intake.js';
 import { JsonSplitter } from './json-splitter.js';
 import type { Layout } from './layout.js';
 import { LIMITS, objectTooLarge } from './limits.js';
@@ -23,9 +24,9 @@ class DocumentReader {
   private line = 1;
   private json: JsonSplitter | undefined;
   private readonly yaml: YamlSplitter | undefined;
-  private log: { sink: TextSink; isEmpty: boolean } | undefined;
+  private log: { origin: Origin; isEmpty: boolean } | undefined;
   private readonly loose: [line: number, text: string][] = [];
-  private text: { sink: TextSink; line: number } | undefined;
+  private text: { line: number } | undefined;
   private readonly objects: ObjectIntake;
 
   constructor(
@@ -33,7 +34,7 @@ class DocumentReader {
     private readonly layout: Layout,
     parseYaml: ((text: string) => unknown) | undefined,
   ) {
-    this.objects = new ObjectIntake(intake.state, layout);
+    this.objects = new ObjectIntake(layout);
     this.yaml =
       parseYaml &&
       new YamlSplitter((piece) =>
@@ -68,7 +69,7 @@ class DocumentReader {
           : this.pushLine(rest, isLast);
     }
     if (rest.length > LIMITS.objectBytes) throw objectTooLarge();
-    await this.writeLoose();
+    await this.flush();
     return rest;
   }
 
@@ -95,7 +96,7 @@ class DocumentReader {
       this.yaml?.end();
       const source = `${this.layout.origin.source} (log of ${namespace}/${pod}/${container})`;
       this.log = {
-        sink: this.intake.openText({ source, namespace, pod, container, component: container }),
+        origin: { source, namespace, pod, container, component: container, collection: this.layout.origin.source },
         isEmpty: true,
       };
     } else if (this.yaml && !NOT_YAML.test(text)) this.yaml.push(text, this.line);
@@ -111,22 +112,23 @@ class DocumentReader {
     if (log.isEmpty && marker < 0 && !isLast && end < 1024) return 0;
     const part = bytes.subarray(0, end);
     const first = log.isEmpty ? part.toString('utf8', 0, 1024) : '';
-    if (first.startsWith(LOG_FAILED)) this.intake.skipFailedLog(log.sink.source, first);
+    if (first.startsWith(LOG_FAILED)) this.intake.skipFailedLog(log.origin.source, first);
     log.isEmpty = false;
     for (let at = part.indexOf(NEWLINE); at >= 0; at = part.indexOf(NEWLINE, at + 1)) this.line++;
-    await log.sink.write(part);
+    await this.intake.sink.add({ type: 'text', origin: log.origin, bytes: part });
     if (marker < 0) return end;
-    await log.sink.end();
+    await this.intake.sink.add({ type: 'text-end', origin: log.origin });
     this.log = undefined;
     return end || this.pushLine(bytes, isLast);
   }
 
-  private async writeLoose(): Promise<void> {
+  private async flush(): Promise<void> {
+    for (const entry of this.objects.entries.splice(0)) await this.intake.sink.add(entry);
     for (const [line, piece] of this.loose.splice(0)) {
-      this.text ??= { sink: this.intake.openText(this.layout.origin), line: 1 };
+      this.text ??= { line: 1 };
       const padded = `${'\n'.repeat(Math.max(0, line - this.text.line))}${piece}\n`;
       this.text.line = Math.max(line, this.text.line) + piece.split('\n').length;
-      await this.text.sink.write(Buffer.from(padded));
+      await this.intake.sink.add({ type: 'text', origin: this.layout.origin, bytes: Buffer.from(padded) });
     }
   }
 
@@ -134,11 +136,11 @@ class DocumentReader {
     this.yaml?.end();
     const rest = this.json?.rest();
     if (rest) this.loose.push([rest.line, rest.text]);
-    await this.writeLoose();
-    await this.log?.sink.end();
-    await this.text?.sink.end();
+    await this.flush();
+    if (this.log) await this.intake.sink.add({ type: 'text-end', origin: this.log.origin });
+    await this.intake.sink.add({ type: 'text-end', origin: this.layout.origin });
     const { source } = this.layout.origin;
-    if (!this.text) this.intake.documents.push({ source, lines: Math.max(1, this.line - 1) });
+    if (!this.text) await this.intake.sink.add({ type: 'document', source, lines: Math.max(1, this.line - 1) });
     if (rest || this.objects.rejected) {
       this.intake.skip(source, {
         en: 'part of it is cut short or is not a whole object, so that part was read only as text',

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { Reason } from '../evidence/input-error.js';
-import { destinations } from './destinations.js';
 import { reasonFor } from './failure.js';
 import { LIMITS, tooManyEntries } from './limits.js';
+import type { OpenFile } from './read-files.js';
 
 export interface FoundFile {
   path: string;
@@ -19,14 +19,10 @@ const OUTSIDE: Reason = {
 
 /** Reads without a stream, which is quicker both to start and per byte. */
 function* chunksOfDescriptor(descriptor: number, size = Number.POSITIVE_INFINITY): Generator<Uint8Array> {
-  const destination: { next?: Uint8Array | undefined } = {};
   for (;;) {
-    const room =
-      destination.next ?? Buffer.allocUnsafeSlow(size && size < CHUNK_BYTES ? Math.max(size, 4096) : CHUNK_BYTES);
-    destination.next = undefined;
+    const room = Buffer.allocUnsafeSlow(size && size < CHUNK_BYTES ? Math.max(size, 4096) : CHUNK_BYTES);
     const chunk = room.subarray(0, readSync(descriptor, room));
     if (!chunk.length) return;
-    destinations.set(chunk, destination);
     yield chunk;
   }
 }
@@ -94,4 +90,11 @@ export class FileFinder {
       }
     }
   }
+}
+
+/** The files at and under the paths, ready to be read. */
+export function filesAt(path: string, finder: FileFinder): OpenFile[] {
+  return finder
+    .find(path)
+    .map((file) => ({ source: file.path, file: file.path, size: file.size, chunks: chunksOfFile(file) }));
 }

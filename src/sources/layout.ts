@@ -1,16 +1,18 @@
+import type { Collection } from '../evidence/entry.js';
 import type { Origin } from '../evidence/record.js';
 import { parseTime } from '../evidence/time.js';
 
 /** What a file's path says about it, in the layouts of the common collectors. */
 export interface Layout {
   origin: Origin;
-  /** `inventory` holds nothing that a rule reads, but words that could mislead one. `errors` lists failed collections. */
-  role: 'evidence' | 'inventory' | 'errors';
+  /** `inventory` holds nothing that a rule reads, but words that could mislead one. `errors` lists failed collections, and `date` is what that command printed. */
+  role: 'evidence' | 'inventory' | 'errors' | 'date';
   /** For a list whose items do not say their kind. */
   kind?: string | undefined;
   /** The file lists every object of its kind, in this namespace or (as '') in all. */
   listsAllIn?: string | undefined;
-  collectedAt?: number | undefined;
+  /** The bundle that holds it, where its folder's name says when that was made. */
+  collection?: Collection | undefined;
 }
 
 const RANCHER_ROOT = /(?:^|\/)([^/]{1,253})-(\d{4}-\d\d-\d\d)_(\d\d)_(\d\d)_(\d\d)\/(?!.*\d\d_\d\d_\d\d\/)/;
@@ -71,6 +73,12 @@ function firstMatch(shapes: readonly Shape[], path: string): Record<string, stri
   return {};
 }
 
+/** Pods' logs that lie by namespace in one folder were written by one dump. */
+function folderOfPods(path: string, namespace: string | undefined): string | undefined {
+  const at = namespace ? `/${path}`.lastIndexOf(`/${namespace}/`) : -1;
+  return at < 0 ? undefined : path.slice(0, at) || '.';
+}
+
 /** `source` is the file's path, through any archives that hold it. */
 export function layoutOf(source: string): Layout {
   const path = source.replaceAll('\\', '/').slice(-1024);
@@ -88,20 +96,26 @@ export function layoutOf(source: string): Layout {
     ARCHIVER_LITTER.test(path) ||
     (troubleshoot !== null && /\/(?:analysis\.json|version\.yaml)$/.test(path));
   const name = list.name ?? /([a-z-]+)\.(?:json|yaml)$/.exec(path.slice(-40))?.[1] ?? '';
+  const root = rancher ?? troubleshoot;
+  const folder = root ? path.slice(0, root.index + root[0].length) : folderOfPods(path, namespace);
+  const time = day ? parseTime(`${day}T${clock.join(':')}`) : undefined;
+  const node = rancher?.[1]?.toLowerCase();
+  const isErrors = /cluster-resources\/.*-errors\.(?:json|log)$/.test(path);
   return {
     origin: {
       source,
-      node: isNodesOwn ? rancher[1]?.toLowerCase() : undefined,
+      node: isNodesOwn ? node : undefined,
       namespace,
       pod,
       container,
       component: component ?? container,
+      collection: folder,
       previous: previous !== undefined,
       log: path.replace(ROTATION, '$1').replace(/\.log$/, ''),
     },
-    role: /cluster-resources\/.*-errors\.(?:json|log)$/.test(path) ? 'errors' : isInventory ? 'inventory' : 'evidence',
+    role: inside === 'systeminfo/date' ? 'date' : isErrors ? 'errors' : isInventory ? 'inventory' : 'evidence',
     kind: Object.hasOwn(KIND_BY_NAME, name) ? KIND_BY_NAME[name] : undefined,
     listsAllIn: list.name ? (list.namespace ?? '') : undefined,
-    collectedAt: day ? parseTime(`${day}T${clock.join(':')}`) : undefined,
+    collection: folder && time ? { name: folder, node, time } : undefined,
   };
 }

@@ -1,6 +1,6 @@
+import type { ClusterEntry } from '../evidence/entry.js';
 import type { KubeObject } from '../evidence/object-types.js';
 import { slim } from '../evidence/slim.js';
-import type { State } from '../evidence/state.js';
 import type { Layout } from './layout.js';
 
 type Loose = Partial<KubeObject> & { items?: unknown };
@@ -30,19 +30,17 @@ function withConditionList(object: KubeObject): KubeObject {
   return { ...object, status: { ...object.status, conditions: Object.values(conditions) } };
 }
 
-/** Puts the parsed pieces of one file into the state. */
+/** Turns the parsed pieces of one file into entries. */
 export class ObjectIntake {
   /** Pieces that are not objects, or are damaged. */
   rejected = 0;
-  accepted = 0;
+  /** Those not yet emitted. */
+  readonly entries: ClusterEntry[] = [];
   /** Items of a typed list, which in YAML says its kind only after them. */
   private waiting: [Loose, number][] = [];
   private namespaces = new Set<string>();
 
-  constructor(
-    private readonly state: State,
-    private readonly layout: Layout,
-  ) {}
+  constructor(private readonly layout: Layout) {}
 
   /** False if it is no object. */
   item(value: unknown, line: number, listKind?: string): boolean {
@@ -70,7 +68,7 @@ export class ObjectIntake {
     const scopes = listsAllIn === undefined ? [...this.namespaces].filter((one) => listKind && one) : [listsAllIn];
     const isPaged = Boolean((object?.metadata as { continue?: string } | undefined)?.continue);
     if (kind && isList && !isPaged && !this.rejected)
-      for (const scope of scopes) this.state.markListed(kind, scope || undefined);
+      for (const scope of scopes) this.entries.push({ type: 'listed', kind, namespace: scope || undefined });
     this.namespaces = new Set();
     return isFine;
   }
@@ -84,12 +82,11 @@ export class ObjectIntake {
     try {
       const kept = slim(withConditionList(object));
       if (!hasTextForNames(kept)) return this.reject();
-      this.state.add(kept, { source: this.layout.origin.source, line });
+      this.entries.push({ type: 'object', object: kept, provenance: { source: this.layout.origin.source, line } });
     } catch (error) {
       if (error instanceof TypeError) return this.reject();
       throw error;
     }
-    this.accepted++;
     return true;
   }
 }

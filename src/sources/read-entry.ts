@@ -11,7 +11,7 @@ import { endsInput, LIMITS, tooDeep } from './limits.js';
 import { type Container, sniffContainer, sniffDocument } from './sniff.js';
 import type { OnRead } from './zip-entry.js';
 
-export interface Entry {
+export interface FileEntry {
   /** Its path, through any archives that hold it. */
   source: string;
   chunks: Chunks;
@@ -27,7 +27,7 @@ const HEAD_BYTES = 64 << 10;
 const MOST_CERTIFICATES = 10;
 
 /** Reads a file or an entry of whatever kind. What goes wrong in it is noted, and what was read before is kept. */
-export async function readEntry(entry: Entry, intake: Intake): Promise<void> {
+export async function readEntry(entry: FileEntry, intake: Intake): Promise<void> {
   try {
     const layout = layoutOf(entry.source);
     if (layout.role === 'inventory') return;
@@ -47,7 +47,7 @@ export async function readEntry(entry: Entry, intake: Intake): Promise<void> {
   }
 }
 
-async function readContainer(archive: Entry, container: Container, intake: Intake): Promise<void> {
+async function readContainer(archive: FileEntry, container: Container, intake: Intake): Promise<void> {
   const { source, chunks, depth } = archive;
   if (typeof container === 'object') {
     const way = `${container.unsupported} FILE | kubevet`;
@@ -74,7 +74,7 @@ async function readContainer(archive: Entry, container: Container, intake: Intak
 
 async function entriesOf(
   container: 'tar' | 'zip',
-  { chunks, file, onRead = () => {} }: Entry,
+  { chunks, file, onRead = () => {} }: FileEntry,
 ): Promise<AsyncIterable<ArchiveEntry>> {
   if (container === 'tar') return (await import('./tar.js')).tarEntries(chunks);
   const indexed = file && (await (await import('./zip-directory.js')).indexedZipEntries(file, onRead));
@@ -100,25 +100,28 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   if (start.startsWith(PART_START) && !origin.pod)
     return (await import('./bundle/read-part.js')).readPart(origin.source, chunks, intake);
   if (layout.role === 'errors') return intake.skipFailedCollection(origin.source, start);
-  if (layout.collectedAt !== undefined)
-    intake.state.collectedAt = Math.max(layout.collectedAt, intake.state.collectedAt ?? 0);
+  if (layout.collection && !intake.collections.has(layout.collection.name))
+    intake.collections.set(layout.collection.name, layout.collection);
+  if (layout.collection && layout.role === 'date') {
+    const offsets = (await import('./zone-names.js')).offsetsNamedIn(start);
+    return void intake.collections.set(layout.collection.name, { ...layout.collection, offsets });
+  }
   // A pod may print anything, objects included.
   const format = origin.pod ? undefined : sniffDocument(start);
   if (format) return (await import('./documents.js')).readDocuments(chunks, format, layout, intake);
   if (start.startsWith('Request log error:')) intake.skipFailedLog(origin.source, start);
   const holdsCertificate = head.includes('-----BEGIN CERTIFICATE-----') || head.includes('Not After');
   if (holdsCertificate && !origin.pod && head.length < HEAD_BYTES) await readCertificates(head, layout, intake);
-  const sink = intake.openText(origin);
   try {
-    for await (const chunk of chunks) await sink.write(chunk);
+    for await (const bytes of chunks) await intake.sink.add({ type: 'text', origin, bytes });
   } finally {
-    await sink.end();
+    await intake.sink.add({ type: 'text-end', origin });
   }
 }
 
 async function readCertificates(
   bytes: Buffer,
-  { origin: { source, node }, collectedAt }: Layout,
+  { origin: { source, node }, collection }: Layout,
   intake: Intake,
 ): Promise<void> {
   const { certificatesIn } = await import('./certificates.js');
@@ -127,5 +130,8 @@ async function readCertificates(
     intake.skip(source, { en: 'a certificate in it is cut short or damaged', zh: '其中有证书不完整或已损坏' });
   if (found.length > MOST_CERTIFICATES && found.every(({ isAuthority }) => isAuthority)) return;
   for (const certificate of found)
-    intake.state.certificates.push({ ...certificate, source, node, seenAt: collectedAt });
+    await intake.sink.add({
+      type: 'certificate',
+      certificate: { ...certificate, source, node, seenAt: collection?.time },
+    });
 }

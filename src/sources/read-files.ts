@@ -1,7 +1,8 @@
-import type { Reading } from '../diagnosis/conclude.js';
+import type { Sink } from '../evidence/entry.js';
 import { counted } from './byte-stream.js';
-import type { Intake } from './intake.js';
-import { type Entry, readEntry } from './read-entry.js';
+import { reasonFor } from './failure.js';
+import { Intake } from './intake.js';
+import { type FileEntry, readEntry } from './read-entry.js';
 
 export interface Progress {
   source: string;
@@ -10,40 +11,42 @@ export interface Progress {
   totalBytes: number | undefined;
 }
 
-export interface OpenFile extends Omit<Entry, 'depth' | 'onRead'> {
+export interface OpenFile extends Omit<FileEntry, 'depth' | 'onRead'> {
   /** Undefined for a pipe. */
   size?: number | undefined;
 }
 
-/** Reads the files in turn, and closes the intake. This and all that it calls also run in the page. */
+/** Reads the files in turn. This and all that it calls also run in the page. */
 export async function readFiles(
   files: readonly OpenFile[],
-  intake: Intake,
+  sink: Sink,
   onProgress?: (progress: Progress) => void,
-): Promise<Reading> {
+): Promise<void> {
   const knownBytes = files.reduce((sum, { size = 0 }) => sum + size, 0);
   const totalBytes = files.every(({ size }) => size !== undefined) ? knownBytes : undefined;
   let bytes = 0;
-  try {
-    await intake.expect(knownBytes);
-    for (const { source, file, size, chunks } of files) {
-      const before = bytes;
-      const streamed = counted(chunks, (count) => {
-        bytes += count;
-        if (size === undefined) intake.countPacked(count);
-        onProgress?.({ source, bytes, totalBytes });
-      });
-      // A zip's head is read twice, to tell its format and then by its directory.
-      const onRead = (count: number): void => {
-        bytes = Math.min(bytes + count, before + (size ?? 0));
-        onProgress?.({ source, bytes, totalBytes });
-      };
-      intake.beginInput(size ?? 0);
-      await readEntry({ source, chunks: streamed, depth: 0, ...(size !== undefined && { file, onRead }) }, intake);
-      bytes = size === undefined ? bytes : before + size;
-    }
-    return await intake.finish();
-  } finally {
-    await intake.close();
+  const intake = new Intake(sink);
+  await sink.add({ type: 'expect', bytes: knownBytes });
+  for (const { source, file, size, chunks } of files) {
+    const before = bytes;
+    const streamed = counted(chunks, (count) => {
+      bytes += count;
+      if (size === undefined) intake.countPacked(count);
+      onProgress?.({ source, bytes, totalBytes });
+    });
+    // A zip's head is read twice, to tell its format and then by its directory.
+    const onRead = (count: number): void => {
+      bytes = Math.min(bytes + count, before + (size ?? 0));
+      onProgress?.({ source, bytes, totalBytes });
+    };
+    intake.beginInput(size ?? 0);
+    await readEntry({ source, chunks: streamed, depth: 0, ...(size !== undefined && { file, onRead }) }, intake);
+    bytes = size === undefined ? bytes : before + size;
   }
+  for (const collection of intake.collections.values()) await sink.add({ type: 'collection', collection });
+  if (!intake.bundles.length) return;
+  const { emitBundles } = await import('./bundle/join.js');
+  await emitBundles(intake.bundles, sink).catch((error) =>
+    intake.skip(intake.bundles[0]?.source ?? '', reasonFor(error)),
+  );
 }

@@ -1,27 +1,20 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import type { Cutoff, Observer } from '../diagnosis/observe.js';
-import type { BlockResult } from '../diagnosis/scan/repeats.js';
-import type { Selection, Task } from '../diagnosis/scan/select.js';
+import type { Observer } from '../diagnosis/observe.js';
+import type { Task } from '../diagnosis/scan/select.js';
 import { Share } from '../diagnosis/scan/share.js';
+import type { TaskReply, Threads } from '../diagnosis/text-intake.js';
 import type { Recogniser } from '../rules/rule.js';
 import { workerScript } from './worker-file.js';
 
 export interface WorkerSetup {
   added: readonly Recogniser[];
-  cutoff: Cutoff | undefined;
-}
-
-export interface WorkerReply {
-  task: Task;
-  /** What the block holds, or only the passages that are still to be read. */
-  outcome: BlockResult | Selection;
 }
 
 interface Lane {
   worker: Worker;
-  waiting: { resolve: (reply: WorkerReply) => void; reject: (error: unknown) => void }[];
+  waiting: { resolve: (reply: TaskReply) => void; reject: (error: unknown) => void }[];
 }
 
 /** Each costs 40 to 60 MB, and a whole run is to stay under 300. */
@@ -29,15 +22,14 @@ const MOST_WORKERS = 2;
 const TASKS_PER_WORKER = 3;
 
 /** Workers, and the calling thread whenever they all have enough to do. */
-export class WorkerPool {
+export class WorkerPool implements Threads {
   private readonly lanes: Lane[];
   private readonly ownShare: Share;
   private started = 0;
 
   constructor(observer: Observer, size = Math.min(MOST_WORKERS, availableParallelism() - 1) || 1) {
-    const { rules, cutoff } = observer;
     this.ownShare = new Share(observer);
-    const workerData: WorkerSetup = { added: rules.added, cutoff };
+    const workerData: WorkerSetup = { added: observer.rules.added };
     this.lanes = Array.from({ length: size }, () => {
       const { script, isCode } = workerScript();
       const worker = new Worker(script, {
@@ -48,7 +40,7 @@ export class WorkerPool {
         resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 384 },
       });
       const lane: Lane = { worker, waiting: [] };
-      worker.on('message', (reply: WorkerReply) => lane.waiting.shift()?.resolve(reply));
+      worker.on('message', (reply: TaskReply) => lane.waiting.shift()?.resolve(reply));
       worker.on('error', (error) => {
         for (const { reject } of lane.waiting.splice(0)) reject(error);
       });
@@ -66,18 +58,18 @@ export class WorkerPool {
     await setImmediate();
   }
 
-  run(task: Task): Promise<WorkerReply> {
+  run(task: Task): Promise<TaskReply> {
     this.started++;
     const lane = this.lanes.reduce((idlest, one) => (one.waiting.length < idlest.waiting.length ? one : idlest));
     if (lane.waiting.length >= Math.min(TASKS_PER_WORKER, this.capacity)) return this.takeHere(task);
-    const result = new Promise<WorkerReply>((resolve, reject) => lane.waiting.push({ resolve, reject }));
+    const result = new Promise<TaskReply>((resolve, reject) => lane.waiting.push({ resolve, reject }));
     lane.worker.postMessage(task, [task.block.bytes.buffer]);
     // Results are awaited in order, so a later one may fail before anything waits for it.
     result.catch(() => {});
     return result;
   }
 
-  private takeHere(task: Task): Promise<WorkerReply> {
+  private takeHere(task: Task): Promise<TaskReply> {
     const outcome = this.ownShare.take(task);
     // A slice of a string keeps the whole text of its passage alive; a clone does not.
     return Promise.resolve({ task, outcome: 'tally' in outcome ? structuredClone(outcome) : outcome });

@@ -2,12 +2,13 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { builtInRules } from '../diagnosis/built-in.js';
 import type { Task } from '../diagnosis/scan/select.js';
 import { Share } from '../diagnosis/scan/share.js';
-import type { WorkerReply, WorkerSetup } from './worker-pool.js';
+import type { TaskReply } from '../diagnosis/text-intake.js';
+import type { WorkerSetup } from './worker-pool.js';
 
-const { added, cutoff } = workerData as WorkerSetup;
-const share = new Share({ rules: builtInRules(added), cutoff });
+const { added } = workerData as WorkerSetup;
+const share = new Share({ rules: builtInRules(added) });
 
 parentPort?.on('message', (task: Task) => {
-  const reply: WorkerReply = { task, outcome: share.take(task) };
+  const reply: TaskReply = { task, outcome: share.take(task) };
   parentPort?.postMessage(reply, [task.block.bytes.buffer]);
 });

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Finding } from '../diagnosis/report.js';
-import { isFault } from '../report/outline.js';
+import { isFault } from '../diagnosis/report.js';
 import { VERSION } from '../version.generated.js';
 import type { Monitor } from './monitor.js';
 import type { Notice } from './notices.js';

@@ -1,10 +1,11 @@
+import type { ClusterEntry } from '../evidence/entry.js';
 import { qualifiedKind } from '../evidence/object-types.js';
 import type { ServerProbe } from '../evidence/survey.js';
 import { CHECKED_KINDS } from '../sources/cluster/checked-kinds.js';
-import { type ClusterOptions, connect, diagnoseEntries } from '../sources/cluster/diagnose-cluster.js';
+import { connect } from '../sources/cluster/connect.js';
+import { type ClusterOptions, diagnoseEntries } from '../sources/cluster/diagnose-cluster.js';
 import { checkReadOptions, readCluster } from '../sources/cluster/read-cluster.js';
 import { nameOf } from '../sources/cluster/resources.js';
-import type { ClusterEntry } from '../sources/cluster/sink.js';
 import { addressOf } from '../sources/cluster/target.js';
 import { Mirror, type MirrorEvents } from './mirror.js';
 import { MirroredClient } from './mirrored-client.js';

@@ -41,15 +41,10 @@ export class BlockCutter {
     this.wanted = size + REACH + MARGIN;
   }
 
-  /** Where the next bytes will go. A chunk that is already there is not copied. */
-  get room(): Uint8Array {
-    return this.bytes.subarray(this.filled, this.wanted);
-  }
-
   *push(chunk: Uint8Array): Generator<Block> {
     for (let offset = 0; offset < chunk.length; ) {
       const piece = chunk.subarray(offset, offset + this.wanted - this.filled);
-      if (piece.buffer !== this.bytes.buffer) this.bytes.set(piece, this.filled);
+      this.bytes.set(piece, this.filled);
       this.filled += piece.length;
       offset += piece.length;
       if (this.filled < this.wanted) return;

@@ -1,13 +1,14 @@
-import { appendTally, recur, shareEmptyParts, type Tally, type Trace } from '../tally.js';
+import { appendTally, recur, type Sighting, shareEmptyParts, type Tally } from '../tally.js';
+import type { Moment } from '../timeline/moment.js';
 
 /**
- * Traces that a scanner has already reported for a stream, cut down to what they add. Where faults are dense, nearly
- * every trace of a block is one, and whole traces would cost more to send than to find.
+ * Sightings that a scanner has already reported for a stream, cut down to what they add. Where faults are dense, nearly
+ * every sighting of a block is one, and whole sightings would cost more to send than to find.
  */
 interface Repeats {
   /** A key on each line. */
   keys: string;
-  /** For each: the count, and the last line, time and age, which are NaN if unknown. */
+  /** For each: the count, then the line, time and age of the first and of the last, which are NaN if unknown. */
   numbers: Float64Array;
 }
 
@@ -29,12 +30,13 @@ export class RepeatFinder {
   thin(tally: Tally): Repeats {
     const keys: string[] = [];
     const numbers: number[] = [];
-    for (const [key, { samples, confidence, count, last }] of tally.traces) {
+    for (const [key, { samples, confidence, count, first, last }] of tally.sightings) {
       const known = this.sent.get(key);
       if (known?.includes(confidence) && samples.every(({ signature }) => known.includes(signature))) {
         keys.push(key);
-        numbers.push(count, last.line, last.time ?? Number.NaN, last.age ?? Number.NaN);
-        tally.traces.delete(key);
+        numbers.push(count);
+        for (const { line, time, age } of [first, last]) numbers.push(line, time ?? Number.NaN, age ?? Number.NaN);
+        tally.sightings.delete(key);
       } else if (known || (this.sent.size < MOST_REMEMBERED && !key.includes('\n'))) {
         // A copy, because a slice of a string keeps the whole text alive.
         const traits = [...(known ?? []), confidence, ...samples.map(({ signature }) => signature)];
@@ -51,10 +53,15 @@ export function appendBlock(tally: Tally, { tally: next, repeats: { keys, number
   let at = 0;
   for (const key of keys ? keys.split('\n') : []) {
     // A key that found no room went under its bare id.
-    const trace = (tally.traces.get(key) ?? tally.traces.get(key.slice(0, key.indexOf(' ')))) as Trace;
-    const last = { line: (numbers[at + 1] as number) + tally.lines, time: known(at + 2), age: known(at + 3) };
-    recur(trace, numbers[at] as number, last);
-    at += 4;
+    const sighting = (tally.sightings.get(key) ?? tally.sightings.get(key.slice(0, key.indexOf(' ')))) as Sighting;
+    const moment = (from: number): Moment => ({
+      line: (numbers[from] as number) + tally.lines,
+      time: known(from + 1),
+      clock: sighting.last.clock,
+      age: known(from + 2),
+    });
+    recur(sighting, numbers[at] as number, moment(at + 1), moment(at + 4));
+    at += 7;
   }
   appendTally(tally, next);
   if (isLast) shareEmptyParts(tally);

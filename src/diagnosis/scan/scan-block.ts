@@ -5,6 +5,7 @@ import { NEIGHBOUR_LINES, readRecords } from '../../evidence/read-records.js';
 import type { LogRecord } from '../../evidence/record.js';
 import { type Observer, observe } from '../observe.js';
 import { emptyTally, type Tally } from '../tally.js';
+import { isCutOff } from '../timeline/cutoff.js';
 import { NEWLINE, startOfLine, startOfNextLine } from './boundaries.js';
 import { isPaste, type Selection, type Task } from './select.js';
 import type { Skimmer } from './skimmer.js';
@@ -12,12 +13,19 @@ import type { Skimmer } from './skimmer.js';
 const LONGEST_NOTICE = 1024;
 
 /** Tallies the selected passages of one block, whose lines are numbered from 1. */
-export function scanBlock({ block, place }: Task, selection: Selection, given: Observer, skimmer: Skimmer): Tally {
+export function scanBlock(
+  { block, place, cutoff }: Task,
+  selection: Selection,
+  given: Observer,
+  skimmer: Skimmer,
+): Tally {
   const { bytes } = block;
-  const observer = { ...given, isPaste: isPaste(block) };
+  const observer = { ...given, cutoff, isPaste: isPaste(block) };
   const tally = emptyTally();
   const inFull = (record: LogRecord): void => observe(record, tally, observer);
-  const skim = (record: LogRecord): void => skimmer.skim(record, tally);
+  const skim = (record: LogRecord): void => {
+    if (!cutoff || !isCutOff(record, cutoff)) skimmer.skim(record, tally);
+  };
   for (const [from, to, firstLine, isWhole] of selection.passages) {
     const text = decodeText(bytes.subarray(from, to - Number(bytes[to - 1] === NEWLINE)));
     if (isWhole) for (const hint of hintsIn(text)) tally.hints.add(hint);

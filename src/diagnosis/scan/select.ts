@@ -3,6 +3,7 @@ import { decodeText } from '../../evidence/decode.js';
 import { isCommand } from '../../evidence/prose.js';
 import type { Place } from '../../evidence/record.js';
 import type { RuleSet } from '../rule-set.js';
+import type { Cutoff } from '../timeline/cutoff.js';
 import type { Block } from './block-cutter.js';
 import { countLineEnds, NEWLINE } from './boundaries.js';
 import { candidatesIn } from './candidates.js';
@@ -13,6 +14,7 @@ export interface Task {
   /** The stream's number in the run. */
   stream: number;
   place: Place;
+  cutoff: Cutoff | undefined;
   /** Read every line. Otherwise: those that may match, and a sample of the rest. */
   inFull: boolean;
   /** Read the start of the block in full, as a sample. */

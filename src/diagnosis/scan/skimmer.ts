@@ -1,6 +1,6 @@
 import type { LogRecord } from '../../evidence/record.js';
 import { isRule } from '../../rules/rule.js';
-import { addEffects, type Effects, effectsOf, isCutOff, type Observer } from '../observe.js';
+import { addEffects, type Effects, effectsOf, type Observer } from '../observe.js';
 import { recognise } from '../recognise.js';
 import type { Tally } from '../tally.js';
 
@@ -36,15 +36,14 @@ export class Skimmer {
   constructor(private readonly observer: Observer) {}
 
   skim(record: LogRecord, tally: Tally): void {
-    const { cutoff } = this.observer;
-    if (!cutoff || !isCutOff(record, cutoff)) addEffects(this.effectsOf(record), record, tally);
+    addEffects(this.effectsOf(record), record, tally);
   }
 
   private effectsOf(record: LogRecord): Effects {
     const isWorthIt = ++this.misses < PATIENCE || this.misses % 16 === 0;
     const mayRepeat = isWorthIt && record.form === 'log' && record.text.length <= LONGEST_REMEMBERED;
     // A line in an envelope has its host outside its text.
-    const exact = mayRepeat ? [record.place.node, record.text.replace(CLOCK, '')].join() : '';
+    const exact = mayRepeat ? [record.place.node, record.clock, record.text.replace(CLOCK, '')].join() : '';
     const same = this.remembered.get(exact);
     const loose = same || this.observer.rules.mayNameSerial ? exact : exact.replace(SERIAL, standInFor);
     const known = same ?? (loose === exact ? undefined : this.remembered.get(loose));

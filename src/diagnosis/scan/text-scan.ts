@@ -1,6 +1,7 @@
 import type { Origin } from '../../evidence/record.js';
 import type { Observer } from '../observe.js';
 import { emptyTally, type Stream } from '../tally.js';
+import type { Cutoffs } from '../timeline/cutoff.js';
 import { type Block, BlockCutter, recycle } from './block-cutter.js';
 import { appendBlock, type BlockResult } from './repeats.js';
 import { Scanner } from './scanner.js';
@@ -11,6 +12,14 @@ export interface Tuning {
   blockBytes?: number | undefined;
   /** How much of the input has every line read; beyond it, unexplained errors are sampled. */
   fullBytes?: number | undefined;
+}
+
+/** Sees each block of text once its stream's tally has it. The block's bytes are reused afterwards. */
+export type OnScanned = (stream: Stream, block: Block, linesBefore: number) => void;
+
+export interface ScanOptions extends Tuning {
+  cutoffs?: Cutoffs | undefined;
+  onScanned?: OnScanned | undefined;
 }
 
 const FULL_BYTES = 2 << 20;
@@ -28,21 +37,21 @@ export class TextScan {
 
   constructor(
     readonly observer: Observer,
-    private readonly tuning: Tuning = {},
+    private readonly options: ScanOptions = {},
   ) {
     this.scanner = new Scanner(observer);
-    this.budget = tuning.fullBytes ?? FULL_BYTES;
+    this.budget = options.fullBytes ?? FULL_BYTES;
   }
 
   /** For input so large that what is read in full would be a small part anyway. */
   sampleOnly(): void {
-    this.budget = this.tuning.fullBytes ?? 0;
+    this.budget = this.options.fullBytes ?? 0;
   }
 
   open(origin: Origin): { stream: Stream; cutter: BlockCutter } {
     const stream = { origin, tally: emptyTally() };
     this.streams.push(stream);
-    return { stream, cutter: new BlockCutter(this.tuning.blockBytes) };
+    return { stream, cutter: new BlockCutter(this.options.blockBytes) };
   }
 
   taskFor(stream: Stream, block: Block): Task {
@@ -55,6 +64,7 @@ export class TextScan {
       block,
       stream: this.streams.lastIndexOf(stream),
       place,
+      cutoff: this.options.cutoffs?.(stream.origin.source),
       inFull,
       isSampled,
       noise: this.noise,
@@ -65,10 +75,13 @@ export class TextScan {
   finish(task: Task, outcome: BlockResult | Selection = select(task, this.observer.rules)): void {
     const result = 'tally' in outcome ? outcome : this.scanner.scan(task, outcome);
     // A slice of a string keeps the whole text of its passage alive; a clone does not.
-    const { traces, unexplained, lastWords, recoveries } = result.tally;
-    const holdsText = traces.size + unexplained.size + lastWords.size + recoveries.size > 0;
+    const { sightings, unexplained, lastWords, recoveries } = result.tally;
+    const holdsText = sightings.size + unexplained.size + lastWords.size + recoveries.size > 0;
     if (result !== outcome && !task.inFull && holdsText) result.tally = structuredClone(result.tally);
-    appendBlock((this.streams[task.stream] as Stream).tally, result);
+    const stream = this.streams[task.stream] as Stream;
+    const linesBefore = stream.tally.lines;
+    appendBlock(stream.tally, result);
+    this.options.onScanned?.(stream, task.block, linesBefore);
     this.noise = [...new Set([...this.noise, ...result.noise])].slice(-MOST_NOISES);
     recycle(task.block.bytes.buffer);
   }

@@ -8,18 +8,18 @@ interface Message {
   facts: Record<string, string | undefined>;
 }
 
-export const isWebhookRemoved = (state: State, { facts: { webhook } }: Message): boolean =>
+export const isWebhookRemoved = ({ facts: { webhook } }: Message, state: State): boolean =>
   webhook !== undefined &&
   ['Validating', 'Mutating'].every((type) => state.isListed(`${type}WebhookConfiguration`)) &&
   !webhookConfigurationsIn(state).some(({ webhooks }) => webhooks?.some(({ name }) => name.startsWith(webhook)));
 
 /** A pod may complain of an API that is not registered at all. */
-export const areApisAvailable = (state: State, { facts: { pod } }: Message): boolean =>
+export const areApisAvailable = ({ facts: { pod } }: Message, state: State): boolean =>
   pod === undefined &&
   state.isListed('APIService') &&
   state.all('APIService').every((api) => conditionOf(api, 'Available')?.status === 'True');
 
-export const isDeletionOver = (state: State, { facts: { namespace } }: Message): boolean =>
+export const isDeletionOver = ({ facts: { namespace } }: Message, state: State): boolean =>
   state.isListed('Namespace') &&
   !state
     .all('Namespace')

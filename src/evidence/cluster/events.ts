@@ -11,6 +11,7 @@ interface NewEvent {
   note?: string;
   regarding?: ObjectOf<'Event'>['involvedObject'];
   deprecatedCount?: number;
+  deprecatedFirstTimestamp?: string;
   deprecatedLastTimestamp?: string;
 }
 
@@ -23,6 +24,7 @@ export interface Happening {
   reason: string;
   message: string;
   count: number;
+  firstTime: number | undefined;
   time: number | undefined;
   /** As a row of `kubectl get events`. */
   text: string;
@@ -42,6 +44,7 @@ export function happeningOf(event: ObjectOf<'Event'> & NewEvent): Happening {
     reason: event.reason ?? '',
     message,
     count: Math.max(1, Number(event.series?.count ?? event.count ?? event.deprecatedCount) || 1),
+    firstTime: parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp ?? event.eventTime ?? ''),
     time: parseTime(seen ?? ''),
     text: `${event.type} ${event.reason} ${kind.toLowerCase()}/${name} ${message}`,
   };

@@ -67,5 +67,9 @@ export function messageOfProbe(probe: Probe, clock: number): ProbeMessage | unde
     return { source: `kubelet of ${node}`, text, place: { node } };
   }
   const name = hostPortOf(probe.url);
-  return { source: probe.url, text: serverText(probe, clock), place: { object: { kind: 'APIServer', name } } };
+  return {
+    source: probe.from ? `${probe.from}: ${probe.url}` : probe.url,
+    text: serverText(probe, clock),
+    place: { node: probe.from, object: { kind: 'APIServer', name } },
+  };
 }

@@ -18,10 +18,9 @@ const LEAKING_CONTAINERD =
 export const storesOf = (host: Host | undefined): AddressStore[] => (host && present(host.addressStores)) ?? [];
 
 /** Old reservations that no sandbox and no pod has. Unknown if the runtime did not list its sandboxes. */
-export function leakedIn(store: AddressStore, state: State): Reservation[] | 'unknown' {
-  const { host } = state;
+export function leakedIn(store: AddressStore, host: Host, state: State): Reservation[] | 'unknown' {
   const sandboxes = present(answerOf(host)?.sandboxes ?? 'unknown');
-  if (!host || !sandboxes) return 'unknown';
+  if (!sandboxes) return 'unknown';
   const owners = new Set(sandboxes.map(({ id }) => id));
   const pods = podsOn(host.name, state).filter(({ status }) => !/^(?:Succeeded|Failed)$/.test(status?.phase ?? ''));
   const inUse = new Set(pods.flatMap(({ status }) => status?.podIPs?.map(({ ip }) => ip) ?? []));
@@ -30,9 +29,9 @@ export function leakedIn(store: AddressStore, state: State): Reservation[] | 'un
   );
 }
 
-export function rangesOf(store: AddressStore, state: State): RangeUse[] {
+export function rangesOf(store: AddressStore, host: Host, state: State): RangeUse[] {
   if (store.ranges !== 'node') return present(store.ranges) ?? [];
-  const { podCIDRs, podCIDR } = present(state.find('Node', undefined, state.host?.name ?? ''))?.spec ?? {};
+  const { podCIDRs, podCIDR } = present(state.find('Node', undefined, host.name))?.spec ?? {};
   return (podCIDRs ?? (podCIDR ? [podCIDR] : [])).flatMap((subnet) => useOf([{ subnet }], store.reservations) ?? []);
 }
 
@@ -51,7 +50,7 @@ function causesOfLeak(host: Host, leaked: readonly Reservation[]): Sign['facts']
 }
 
 function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined, state: State): Sign {
-  const leaked = present(leakedIn(store, state));
+  const leaked = present(leakedIn(store, host, state));
   const sandboxes = present(answerOf(host)?.sandboxes ?? 'unknown')?.length;
   const reserved = use?.reserved ?? store.reservations.length;
   // A pod of a dual-stack cluster has two reservations, and only IPv4 runs out.
@@ -75,25 +74,25 @@ function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined,
 
 const isFull = ({ reserved, capacity }: RangeUse): boolean => reserved >= capacity;
 
-export function* exhaustedRanges(state: State): Generator<Sign> {
-  for (const store of storesOf(state.host))
-    for (const use of rangesOf(store, state).filter(isFull)) yield signOnStore(state.host as Host, store, use, state);
+export function* exhaustedRanges(host: Host, state: State): Generator<Sign> {
+  for (const store of storesOf(host))
+    for (const use of rangesOf(store, host, state).filter(isFull)) yield signOnStore(host, store, use, state);
 }
 
-export function* leakingStores(state: State): Generator<Sign> {
-  for (const store of storesOf(state.host)) {
-    const ranges = rangesOf(store, state);
-    if (!ranges.some(isFull) && (present(leakedIn(store, state))?.length ?? 0) >= NOTABLE_LEAK)
-      yield signOnStore(state.host as Host, store, ranges[0], state);
+export function* leakingStores(host: Host, state: State): Generator<Sign> {
+  for (const store of storesOf(host)) {
+    const ranges = rangesOf(store, host, state);
+    if (!ranges.some(isFull) && (present(leakedIn(store, host, state))?.length ?? 0) >= NOTABLE_LEAK)
+      yield signOnStore(host, store, ranges[0], state);
   }
 }
 
 /** `named` is the range that a complaint gives, which serves where the node's files do not. */
-export function hasFreeAddresses(state: State, named = ''): boolean {
+export function hasFreeAddresses(host: Host, state: State, named = ''): boolean {
   const [rangeStart, rangeEnd] = named.split('-');
-  const stores = storesOf(state.host);
+  const stores = storesOf(host);
   const hasRoom = (store: AddressStore): boolean => {
-    const known = rangesOf(store, state);
+    const known = rangesOf(store, host, state);
     const told = rangeEnd && useOf([{ subnet: `${rangeStart}/24`, rangeStart, rangeEnd }], store.reservations);
     const ranges = known.length || !told ? known : [told];
     return ranges.length > 0 && !ranges.some(isFull);

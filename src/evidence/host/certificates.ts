@@ -37,9 +37,9 @@ export function certificatesInUse(host: Host): (HostCertificate & FoundCertifica
 }
 
 /** A complaint about some other server's certificate is not answered by ours. */
-export function areCertificatesValid({ host }: State, server: string | undefined, time: number | undefined): boolean {
-  const inUse = host?.isComplete ? certificatesInUse(host) : [];
-  if (!host || !inUse.length || inUse.some((one) => /expired|not-yet/.test(validityOf(one, host.time)))) return false;
+export function areCertificatesValid(host: Host, server: string | undefined, time: number | undefined): boolean {
+  const inUse = host.isComplete ? certificatesInUse(host) : [];
+  if (!inUse.length || inUse.some((one) => /expired|not-yet/.test(validityOf(one, host.time)))) return false;
   const address = server?.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
   const own = [host.name, 'localhost', '127.0.0.1', '::1', ...(present(host.addresses) ?? [])];
   if (address !== undefined) return own.includes(address);
@@ -79,10 +79,9 @@ function signOnKubelet(host: Host, certificate: HostCertificate, problem: string
   });
 }
 
-export function misnamedKubelet(state: State): Sign[] {
-  const { host } = state;
-  const certificate = host && kubeletCertificateOf(host);
-  if (!host || !certificate || isKubeletVerified(host) !== true) return [];
+export function misnamedKubelet(host: Host, state: State): Sign[] {
+  const certificate = kubeletCertificateOf(host);
+  if (!certificate || isKubeletVerified(host) !== true) return [];
   const dialled = dialledNames(host, state);
   // Where the address is not known, a certificate without even the node's name is wrong all the same.
   const wanted = dialled.length ? dialled : [host.name];
@@ -93,10 +92,9 @@ export function misnamedKubelet(state: State): Sign[] {
 }
 
 /** The default certificate has no address, and that alone is normal. */
-export function unverifiedKubelet(state: State): Sign[] {
-  const { host } = state;
-  const certificate = host && kubeletCertificateOf(host);
-  if (!host || !certificate || isKubeletVerified(host) === true) return [];
+export function unverifiedKubelet(host: Host, state: State): Sign[] {
+  const certificate = kubeletCertificateOf(host);
+  if (!certificate || isKubeletVerified(host) === true) return [];
   const verifier = isKubeletVerified(host) === false ? 'none' : 'unknown';
   const notAfter = formatTime(certificate.notAfter);
   if (validityOf(certificate, host.time) === 'expired')
@@ -107,11 +105,9 @@ export function unverifiedKubelet(state: State): Sign[] {
 }
 
 /** A right certificate here proves nothing by itself: the name may lead to another machine. */
-export function isKubeletNamedRightly(state: State, time: number | undefined): boolean {
-  const { host } = state;
-  const certificate = host && kubeletCertificateOf(host);
-  if (!host || !certificate?.servedAt || !dialledNames(host, state).some((name) => covers(certificate, name)))
-    return false;
+export function isKubeletNamedRightly(host: Host, state: State, time: number | undefined): boolean {
+  const certificate = kubeletCertificateOf(host);
+  if (!certificate?.servedAt || !dialledNames(host, state).some((name) => covers(certificate, name))) return false;
   const probe = state.probes.find((one) => one.of === 'kubelet' && one.node === host.name);
   const changedAt = Math.max(certificate.modifiedAt ?? 0, present(serviceOf(host, 'kubelet'))?.startedAt ?? 0);
   return probe ? !probe.failure : time !== undefined && time <= changedAt + 2000;

@@ -1,5 +1,5 @@
 import type { Sign } from '../checks/sign.js';
-import { present, type State } from '../state.js';
+import { present } from '../state.js';
 import type { CgroupDriver, Host } from './host.js';
 import { answerOf } from './services.js';
 import { originOf, signOnHost } from './sign.js';
@@ -21,9 +21,9 @@ export function cgroupDriversOf(host: Host): CgroupDrivers {
   return { kubelet: isTakenFromRuntime === true ? theirs : own, runtime: theirs, isTakenFromRuntime };
 }
 
-export function mismatchedCgroups({ host }: State): Sign[] {
-  const [kubelet, runtime] = [host && present(host.kubelet), host && present(host.runtime)];
-  if (!host || !kubelet || !runtime) return [];
+export function mismatchedCgroups(host: Host): Sign[] {
+  const [kubelet, runtime] = [present(host.kubelet), present(host.runtime)];
+  if (!kubelet || !runtime) return [];
   const drivers = cgroupDriversOf(host);
   const lacksSystemd = host.kernel.hasSystemd === false && drivers.runtime === 'systemd';
   const differ = drivers.kubelet && drivers.runtime && drivers.kubelet !== drivers.runtime;
@@ -61,9 +61,8 @@ export function mismatchedCgroups({ host }: State): Sign[] {
   ];
 }
 
-export function doCgroupsAgree(state: State): boolean {
-  const { host } = state;
-  if (!host || !answerOf(host) || mismatchedCgroups(state).length) return false;
+export function doCgroupsAgree(host: Host): boolean {
+  if (!answerOf(host) || mismatchedCgroups(host).length) return false;
   const { kubelet, runtime, isTakenFromRuntime } = cgroupDriversOf(host);
   const own = present(present(host.kubelet)?.cgroupDriver ?? 'unknown');
   return kubelet !== undefined && kubelet === runtime && (isTakenFromRuntime === true || !own?.isNewerThanProcess);

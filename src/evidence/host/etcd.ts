@@ -1,5 +1,5 @@
 import type { Sign } from '../checks/sign.js';
-import { present, type State } from '../state.js';
+import { present } from '../state.js';
 import { formatTime, HOUR } from '../time.js';
 import type { Etcd, EtcdStatus, Host } from './host.js';
 import { serviceOf, supervisorOf } from './services.js';
@@ -11,7 +11,7 @@ const SNAPSHOT_INTERVAL = 12 * HOUR;
 /** An election takes seconds, and a member that has just started waits for its peers. */
 const ELECTION = 30_000;
 
-export const etcdStatusOf = ({ host }: State): EtcdStatus | undefined =>
+export const etcdStatusOf = (host: Host | undefined): EtcdStatus | undefined =>
   present(present(host?.etcd ?? 'unknown')?.status ?? 'unknown');
 
 function signOnEtcd(host: Host, etcd: Etcd, lead: string): Sign {
@@ -26,23 +26,21 @@ function signOnEtcd(host: Host, etcd: Etcd, lead: string): Sign {
   });
 }
 
-export function etcdAlarm({ host }: State, alarm: 'NOSPACE' | 'CORRUPT'): Sign[] {
-  const etcd = host && present(host.etcd);
-  if (!host || !etcd || !present(etcd.status)?.alarms.includes(alarm)) return [];
+export function etcdAlarm(host: Host, alarm: 'NOSPACE' | 'CORRUPT'): Sign[] {
+  const etcd = present(host.etcd);
+  if (!etcd || !present(etcd.status)?.alarms.includes(alarm)) return [];
   return [signOnEtcd(host, etcd, `alarm ${alarm}`)];
 }
 
-export function etcdNearQuota(state: State): Sign[] {
-  const { host } = state;
-  const etcd = host && present(host.etcd);
-  if (!host || !etcd || (etcd.bytes ?? 0) < etcd.quota.value * NEAR_QUOTA || etcdAlarm(state, 'NOSPACE').length)
-    return [];
+export function etcdNearQuota(host: Host): Sign[] {
+  const etcd = present(host.etcd);
+  if (!etcd || (etcd.bytes ?? 0) < etcd.quota.value * NEAR_QUOTA || etcdAlarm(host, 'NOSPACE').length) return [];
   return [signOnEtcd(host, etcd, 'database size')];
 }
 
-export function leaderlessEtcd(state: State): Sign[] {
-  const [{ host }, status] = [state, etcdStatusOf(state)];
-  if (!host || !status || status.leader) return [];
+export function leaderlessEtcd(host: Host): Sign[] {
+  const status = etcdStatusOf(host);
+  if (!status || status.leader) return [];
   const names = present(status.members)?.map(({ name, id }) => name || id);
   const isYoung = host.time - (present(serviceOf(host, 'etcd'))?.startedAt ?? 0) < ELECTION;
   const text = `Member ${status.member} has no leader${names ? `; the members are ${names.join(', ')}` : ''}`;
@@ -53,9 +51,9 @@ export function leaderlessEtcd(state: State): Sign[] {
 }
 
 /** A server that has not been up through a scheduled time has missed nothing. */
-export function staleSnapshots({ host }: State): Sign[] {
-  const snapshots = present(present(host?.etcd ?? 'unknown')?.snapshots ?? 'unknown');
-  if (!host || snapshots?.schedule !== 'default') return [];
+export function staleSnapshots(host: Host): Sign[] {
+  const snapshots = present(present(host.etcd)?.snapshots ?? 'unknown');
+  if (snapshots?.schedule !== 'default') return [];
   const startedAt = present(serviceOf(host, supervisorOf(host) ?? 'etcd'))?.startedAt ?? host.time;
   const { folder, newestAt } = snapshots;
   if (host.time - Math.max(startedAt, newestAt ?? 0) < 2 * SNAPSHOT_INTERVAL + HOUR) return [];

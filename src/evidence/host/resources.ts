@@ -1,6 +1,6 @@
 import type { Sign } from '../checks/sign.js';
-import { present, type State } from '../state.js';
-import type { Kernel, Threshold, Usage } from './host.js';
+import { present } from '../state.js';
+import type { Host, Kernel, Threshold, Usage } from './host.js';
 import { serviceOf } from './services.js';
 import { originOf, signOnHost, sizeText } from './sign.js';
 
@@ -9,9 +9,9 @@ const LAST_RESERVE = { space: 16 << 20, inodes: 16 };
 const AT_LIMIT = 0.99;
 
 /** Swap that was turned on after the kubelet started does no harm until its next start. */
-export function refusedSwap({ host }: State): Sign[] {
-  const refuses = present(present(host?.kubelet ?? 'unknown')?.failSwapOn ?? 'unknown');
-  if (!host?.kernel.swapDevices?.length || !refuses?.value || serviceOf(host, 'kubelet') !== 'absent') return [];
+export function refusedSwap(host: Host): Sign[] {
+  const refuses = present(present(host.kubelet)?.failSwapOn ?? 'unknown');
+  if (!host.kernel.swapDevices?.length || !refuses?.value || serviceOf(host, 'kubelet') !== 'absent') return [];
   const text = `Swap is on (${host.kernel.swapDevices.join(', ')}), and failSwapOn is true (${originOf(refuses) ?? 'the default'})`;
   return [signOnHost(host, '/proc/swaps', text)];
 }
@@ -22,8 +22,7 @@ function isBelow({ free, total }: Usage, threshold: Threshold | undefined, reser
   return total > 0 && free < Math.max(least, Math.min(reserve, total / 100));
 }
 
-export function* fullDisks({ host }: State): Generator<Sign> {
-  if (!host) return;
+export function* fullDisks(host: Host): Generator<Sign> {
   const eviction = present(present(host.kubelet)?.eviction ?? 'unknown');
   for (const disk of present(host.disks) ?? []) {
     for (const what of ['space', 'inodes'] as const) {
@@ -36,9 +35,8 @@ export function* fullDisks({ host }: State): Generator<Sign> {
   }
 }
 
-export function* missingKernelSettings({ host }: State): Generator<Sign> {
-  const plugins = (host && present(host.cni)?.configs[0]?.plugins) ?? [];
-  if (!host) return;
+export function* missingKernelSettings(host: Host): Generator<Sign> {
+  const plugins = present(host.cni)?.configs[0]?.plugins ?? [];
   const { forwardsIpv4, bridgeFilter } = host.kernel;
   const hasIpv4Pods = present(host.addressStores)?.some(({ reservations }) =>
     reservations.some(({ address }) => !address.includes(':')),
@@ -62,9 +60,9 @@ const LIMIT_NAMES: Record<keyof Kernel['limits'], string> = {
   tasks: 'kernel.pid_max',
 };
 
-export function reachedLimit({ host }: State, name: keyof Kernel['limits']): Sign[] {
-  const limit = host?.kernel.limits[name];
-  if (!host || !limit?.most || limit.used < limit.most * AT_LIMIT) return [];
+export function reachedLimit(host: Host, name: keyof Kernel['limits']): Sign[] {
+  const limit = host.kernel.limits[name];
+  if (!limit?.most || limit.used < limit.most * AT_LIMIT) return [];
   const source = `/proc/sys/${LIMIT_NAMES[name].replaceAll('.', '/')}`;
   const text = `${limit.used} in use, and ${LIMIT_NAMES[name]} = ${limit.most}`;
   // An inotify instance that a child inherited is counted twice.

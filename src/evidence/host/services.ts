@@ -28,18 +28,22 @@ export const runtimeSays = (host: Host | undefined, condition: string): boolean 
 export const isKubeletServing = (host: Host | undefined): boolean =>
   host?.certificates.some(({ role, servedAt }) => role === 'kubelet-serving' && servedAt) ?? false;
 
-export function isApiAnswering({ host, survey, probes }: State): boolean {
-  if (survey) return probes.every(({ of }) => of !== 'server');
-  return host?.certificates.some(({ role, servedAt }) => role === 'api-serving' && servedAt) ?? false;
+export function isApiAnswering(host: Host, { survey, probes }: State): boolean {
+  if (survey) return !probes.some((probe) => probe.of === 'server' && (probe.from ?? host.name) === host.name);
+  return host.certificates.some(({ role, servedAt }) => role === 'api-serving' && servedAt);
 }
 
 /** An API server takes up to this long from its start to its first answer. */
 const API_START = 60_000;
 
 /** Whether a complaint about this node's own API server is from before it last came up, and it answers now. */
-export function hasApiComeBack(state: State, server: string | undefined, time: number | undefined): boolean {
-  const { host } = state;
-  if (!host || !state.survey || time === undefined || !isApiAnswering(state)) return false;
+export function hasApiComeBack(
+  host: Host,
+  state: State,
+  server: string | undefined,
+  time: number | undefined,
+): boolean {
+  if (!state.survey || time === undefined || !isApiAnswering(host, state)) return false;
   const port = present(host.apiServer)?.port;
   const own = [host.name, 'localhost', '127.0.0.1', ...(present(host.addresses) ?? [])];
   const startedAt = present(serviceOf(host, 'kube-apiserver'))?.startedAt;
@@ -51,36 +55,36 @@ const isSupervisorDown = (host: Host): boolean => {
   return supervisor !== undefined && serviceOf(host, supervisor) === 'absent';
 };
 
-export function stoppedSupervisor({ host }: State): Sign[] {
-  if (!host || !isSupervisorDown(host)) return [];
+export function stoppedSupervisor(host: Host): Sign[] {
+  if (!isSupervisorDown(host)) return [];
   return [signOnHost(host, '/proc', `No ${supervisorOf(host)} process is running`)];
 }
 
-export function stoppedKubelet({ host }: State): Sign[] {
-  if (!host || !present(host.kubelet) || isSupervisorDown(host) || serviceOf(host, 'kubelet') !== 'absent') return [];
+export function stoppedKubelet(host: Host): Sign[] {
+  if (!present(host.kubelet) || isSupervisorDown(host) || serviceOf(host, 'kubelet') !== 'absent') return [];
   return [signOnHost(host, '/proc', 'No kubelet process is running')];
 }
 
-export function stoppedRuntime({ host }: State): Sign[] {
-  const runtime = host && present(host.runtime);
+export function stoppedRuntime(host: Host): Sign[] {
+  const runtime = present(host.runtime);
   // K3s and RKE2 start their containerd themselves, so there its absence is never the cause.
-  if (!host || runtime?.answer !== 'down' || (supervisorOf(host) && runtime.socket.includes('/k3s/'))) return [];
+  if (runtime?.answer !== 'down' || (supervisorOf(host) && runtime.socket.includes('/k3s/'))) return [];
   const { socket, name } = runtime;
   return [signOnHost(host, socket, `Nothing listens on ${socket}`, { facts: { socket, runtime: name } })];
 }
 
-export function runtimeWithoutCri({ host }: State): Sign[] {
-  const runtime = host && present(host.runtime);
-  if (!host || runtime?.answer !== 'no-cri') return [];
+export function runtimeWithoutCri(host: Host): Sign[] {
+  const runtime = present(host.runtime);
+  if (runtime?.answer !== 'no-cri') return [];
   const { socket, name } = runtime;
   const text = `${name} answers, but serves neither CRI v1 nor v1alpha2`;
   return [signOnHost(host, socket, text, { facts: { socket, runtime: name } })];
 }
 
 /** A runtime that still runs has not read the broken file yet. */
-export function unparsableRuntimeConfig({ host }: State): Sign[] {
-  const runtime = host && present(host.runtime);
-  if (!host || !runtime?.syntaxError || (runtime.answer !== 'down' && runtime.answer !== 'unasked')) return [];
+export function unparsableRuntimeConfig(host: Host): Sign[] {
+  const runtime = present(host.runtime);
+  if (!runtime?.syntaxError || (runtime.answer !== 'down' && runtime.answer !== 'unasked')) return [];
   const { file, line } = runtime.syntaxError;
   return [signOnHost(host, file, 'The file cannot be parsed', { line, facts: { file, runtime: runtime.name } })];
 }

@@ -1,19 +1,31 @@
 import type { Workload } from '../../evidence/cluster/selectors.js';
 import type { State } from '../../evidence/state.js';
 import { formatTime } from '../../evidence/time.js';
-import { readObject, refOf, seenAs, type WholeObject } from '../objects.js';
-import type { Offer, Refusal } from '../plan.js';
-import type { Site } from '../site.js';
-import type { Step } from '../steps/index.js';
 import {
-  AUTHORITY_OF,
+  expiredIn,
   INGRESS_SECRET,
   NAMESPACE,
   OWN_SECRETS,
   rancherIn,
-  readExpired,
   sourceOf,
-} from './rancher-secrets.js';
+} from '../../sources/cluster/rancher-certificates.js';
+import { readNamed, readObject, refOf, resourceFor, seenAs, type WholeObject } from '../objects.js';
+import type { Offer, Refusal } from '../plan.js';
+import type { Site } from '../site.js';
+import type { Step } from '../steps/index.js';
+
+/** The CA that signs each of Rancher's own Secrets. */
+const AUTHORITY_OF: Record<string, string> = {
+  'serving-cert': 'tls-rancher',
+  'tls-rancher-internal': 'tls-rancher-internal-ca',
+};
+
+/** The Secret, if the first certificate in it has expired. */
+async function readExpired(name: string, site: Site) {
+  const secret = await readNamed({ resource: resourceFor('Secret'), namespace: NAMESPACE, name }, site);
+  const certificate = await expiredIn(name, secret, site.client.now);
+  return certificate && { secret: secret as WholeObject, certificate };
+}
 
 const MARK = 'kubevet/replaced-certificate';
 

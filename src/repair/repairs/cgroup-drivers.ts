@@ -6,6 +6,7 @@ import { present } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
 import { interruptionBy } from '../certificates/supervisor.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
+import { ownHost } from '../own-host.js';
 import type { Refusal, Repair } from '../plan.js';
 import { type RuntimeAt, runtimeOf } from '../runtime/cri.js';
 import { driversOfSandboxes } from '../runtime/processes.js';
@@ -117,10 +118,10 @@ const kubeadmNote = (driver: CgroupDriver): Reason => ({
 export const cgroupDrivers: Repair = {
   ids: [ID],
   async plan({ state, site: { machine } }) {
-    const { host } = state;
+    const host = ownHost(state);
     const [kubelet, runtime] = [host && present(host.kubelet), host && present(host.runtime)];
     const at = host && machine && runtimeOf(host, machine);
-    const isHere = mismatchedCgroups(state).some(({ confidence }) => confidence === 'confirmed');
+    const isHere = host && mismatchedCgroups(host).some(({ confidence }) => confidence === 'confirmed');
     if (!host || !machine || !kubelet || !runtime || !at || !isHere) return offNode(ID);
     if (machine.distro === 'rancher-docker') return inRancherContainer(ID);
     if (machine.distro === 'rke1')

@@ -6,10 +6,11 @@ import { rotateInDocker } from '../certificates/rancher-docker.js';
 import { rotateInCluster } from '../certificates/rancher-helm.js';
 import { elsewhere, expiredAuthority, RKE1, wrongClock } from '../certificates/refusals.js';
 import { renewWithSupervisor } from '../certificates/supervisor.js';
+import { ownHost } from '../own-host.js';
 import { isPlan, type Offer, type Repair, type Situation } from '../plan.js';
 
 async function renewOnNode({ state, site }: Situation): Promise<Offer[]> {
-  const [{ host }, { machine }] = [state, site];
+  const [host, { machine }] = [ownHost(state), site];
   if (!host || !machine) return [];
   const inUse = certificatesInUse(host);
   const expired = inUse.filter((one) => validityOf(one, host.time) === 'expired');

@@ -5,6 +5,7 @@ import { present } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
 import { fullMembersOf, type Member } from '../etcd/member.js';
 import { hasRoom, LOG_RESERVE, lackOfSpace } from '../etcd/room.js';
+import { ownHost } from '../own-host.js';
 import type { Refusal, Repair } from '../plan.js';
 import { inRancherContainer } from './off-node.js';
 
@@ -52,7 +53,8 @@ function memberOf({ files }: Machine, id: string, endpoint: string, client: Etcd
 
 export const fullEtcd: Repair = {
   ids: [ID],
-  async plan({ state: { host }, site: { machine } }) {
+  async plan({ state, site: { machine } }) {
+    const host = ownHost(state);
     const etcd = host && present(host.etcd);
     const status = etcd && present(etcd.status);
     if (machine?.container) return inRancherContainer(ID);

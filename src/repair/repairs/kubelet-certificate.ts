@@ -3,6 +3,7 @@ import { covers, dialledNames, kubeletCertificateOf, misnamedKubelet } from '../
 import type { State } from '../../evidence/state.js';
 import { approveFor, reissueForKubelet, wrongMachine } from '../certificates/kubelet-serving.js';
 import { elsewhere } from '../certificates/refusals.js';
+import { ownHost } from '../own-host.js';
 import { isPlan, type Offer, type Refusal, type Repair } from '../plan.js';
 import { inRancherContainer } from './off-node.js';
 
@@ -11,7 +12,7 @@ const nodesOf = ({ subjects }: Finding): string[] =>
 
 /** This kubelet serves a right certificate, and the API server, asked just now, was shown a wrong one. */
 function answeredByAnother(state: State): Refusal | undefined {
-  const { host, probes } = state;
+  const [host, { probes }] = [ownHost(state), state];
   const served = host && kubeletCertificateOf(host);
   if (!host || !served?.servedAt) return undefined;
   const name = dialledNames(host, state).find((one) => covers(served, one));
@@ -29,8 +30,9 @@ export const kubeletCertificate: Repair = {
   ids: ['tls/kubelet-name-mismatch'],
   decline: ({ state }) => answeredByAnother(state),
   async plan({ finding, state, site }) {
-    const [{ host }, { machine }] = [state, site];
-    if (!host || !machine || !misnamedKubelet(state).length) return answeredByAnother(state) ?? elsewhere(finding.id);
+    const [host, { machine }] = [ownHost(state), site];
+    if (!host || !machine || !misnamedKubelet(host, state).length)
+      return answeredByAnother(state) ?? elsewhere(finding.id);
     if (host.distro === 'rancher-docker') return inRancherContainer(finding.id);
     return reissueForKubelet(host, machine, state, site);
   },

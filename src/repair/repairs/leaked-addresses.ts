@@ -1,9 +1,10 @@
 import { leakedIn, rangesOf, storesOf } from '../../evidence/host/addresses.js';
-import type { AddressStore, Reservation } from '../../evidence/host/host.js';
+import type { AddressStore, Host, Reservation } from '../../evidence/host/host.js';
 import type { Reason } from '../../evidence/input-error.js';
 import { quoted } from '../../evidence/shell-word.js';
 import { present, type State } from '../../evidence/state.js';
 import { formatTime } from '../../evidence/time.js';
+import { ownHost } from '../own-host.js';
 import type { Refusal, Repair } from '../plan.js';
 import { knownSandboxes, runtimeOf } from '../runtime/cri.js';
 import { addressesInUse, sandboxesBeingSetUp } from '../runtime/processes.js';
@@ -51,9 +52,15 @@ interface Sorting {
   young: number;
 }
 
-function sort(store: AddressStore, state: State, sandboxes: Set<string>, used: Set<string> | undefined): Sorting {
+function sort(
+  store: AddressStore,
+  host: Host,
+  state: State,
+  sandboxes: Set<string>,
+  used: Set<string> | undefined,
+): Sorting {
   const isUnused = ({ owner, address }: Reservation): boolean => !sandboxes.has(owner) && !used?.has(address);
-  const leaked = new Set(present(leakedIn(store, state))?.filter(isUnused));
+  const leaked = new Set(present(leakedIn(store, host, state))?.filter(isUnused));
   const kept = store.reservations.filter((one) => !leaked.has(one));
   // One DEL frees all of an owner's addresses, so in a dual-stack cluster either family protects both.
   const keepers = new Set(kept.map(({ owner }) => owner));
@@ -136,16 +143,18 @@ function notesOn(sortings: readonly Sorting[], facts: Record<string, string>, ar
 export const leakedAddresses: Repair = {
   ids: [ID],
   async plan({ finding, state, site: { machine } }) {
-    const { host } = state;
-    const full = storesOf(host).filter((one) => rangesOf(one, state).some((use) => use.reserved >= use.capacity));
+    const host = ownHost(state);
+    const full = storesOf(host).filter(
+      (one) => host && rangesOf(one, host, state).some((use) => use.reserved >= use.capacity),
+    );
     if (!host || !machine || !full.length) return offNode(ID);
     if (machine.container) return inRancherContainer(ID);
     const runtime = runtimeOf(host, machine);
-    if (!runtime || full.some((store) => leakedIn(store, state) === 'unknown')) return UNLISTED;
+    if (!runtime || full.some((store) => leakedIn(store, host, state) === 'unknown')) return UNLISTED;
     const [used, arePodsListed] = [addressesInUse(machine), state.isListed('Pod')];
     if (!used && !arePodsListed) return UNWITNESSED;
     const sandboxes = new Set([...(await knownSandboxes(runtime)), ...sandboxesBeingSetUp(machine)]);
-    const sortings = full.map((store) => sort(store, state, sandboxes, used));
+    const sortings = full.map((store) => sort(store, host, state, sandboxes, used));
     const curable = sortings.filter(({ releasable }) => releasable.length);
     if (!curable.length) return sortings.map(nothingToRelease);
     const { files } = machine;

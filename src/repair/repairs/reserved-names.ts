@@ -7,6 +7,7 @@ import type { Pod } from '../../evidence/object-types.js';
 import type { State } from '../../evidence/state.js';
 import type { Machine } from '../../sources/node/machine.js';
 import type { Condition } from '../conditions/index.js';
+import { ownHost } from '../own-host.js';
 import type { Offer, Refusal, Repair } from '../plan.js';
 import { type Container, listContainers, listSandboxes, type RuntimeAt, runtimeOf } from '../runtime/cri.js';
 import { type Worker, workersOn } from '../runtime/processes.js';
@@ -131,7 +132,7 @@ function judge(claim: Claim, listing: Listing): RemoveHolder | Refusal {
 export const reservedNames: Repair = {
   ids: [ID],
   async plan({ state, site: { machine } }) {
-    const { host } = state;
+    const host = ownHost(state);
     const claims = host ? claimsOn(host.name, state) : [];
     if (!host || !machine || !claims.length) return offNode(ID);
     if (machine.container) return inRancherContainer(ID);

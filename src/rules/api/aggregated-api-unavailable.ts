@@ -47,14 +47,12 @@ export default defineRule({
   incidental: true,
   subjects: [{ kind: 'APIGroup', name: 'group' }],
   explains: { cluster: ['api/namespace-terminating', 'workload/autoscaler-without-metrics'] },
-  causes: {
-    cluster: [
-      'network/kubelet-unreachable',
-      'tls/kubelet-name-mismatch',
-      'network/overlay-blocked',
-      'network/cni-not-initialized',
-    ],
-  },
+  likelyCauses: [
+    'network/kubelet-unreachable',
+    'tls/kubelet-name-mismatch',
+    'network/overlay-blocked',
+    'network/cni-not-initialized',
+  ],
   inspect: deadApis,
   isOver: areApisAvailable,
   observes: ['reason', 'service', 'serviceNamespace'],

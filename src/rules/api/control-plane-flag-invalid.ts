@@ -16,6 +16,7 @@ export default defineRule({
   ],
   details: ['unknown flag: {flag}'],
   explains: {
+    node: ['node/upgrade-rolled-back'],
     cluster: [
       'api/server-unreachable',
       'node/not-registered',

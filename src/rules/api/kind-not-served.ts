@@ -30,7 +30,7 @@ export default defineRule({
     },
   ],
   details: ['in version {version}', 'failed to list *{_}.{missingKind}:'],
-  explains: { pod: ['workload/crash-loop'] },
+  explains: { pod: ['workload/crash-loop', 'workload/job-failed'], node: ['dns/coredns-not-ready'] },
   title: {
     en: 'The cluster does not serve {missingKind|this kind of object}[[ in {version}]]',
     zh: '集群不支持该资源类型[[ {missingKind}]][[（{version}）]]',

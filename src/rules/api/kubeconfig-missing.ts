@@ -27,6 +27,7 @@ export default defineRule({
     'unable to load in-cluster configuration, KUBERNETES_SERVICE_HOST',
     { match: 'error: stat {_} no such file or directory', with: ['kube', 'admin.conf', 'k3s.yaml', 'rke2.yaml'] },
   ],
+  explains: { pod: ['workload/crash-loop'], cluster: ['api/server-unreachable'] },
   title: { en: 'The client has no kubeconfig', zh: '客户端没有找到 kubeconfig' },
   explanation: [
     {

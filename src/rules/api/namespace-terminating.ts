@@ -38,12 +38,14 @@ export default defineRule({
   ],
   settles: true,
   subjects: ['Namespace'],
-  explains: { namespace: ['workload/rollout-stalled'], cluster: ['rancher/cluster-agent-disconnected'] },
+  explains: {
+    namespace: ['workload/rollout-stalled'],
+    cluster: ['rancher/cluster-agent-disconnected', 'rancher/impersonation-failed'],
+  },
   inspect: stuckNamespaces,
   isOver: isDeletionOver,
   observes: ['holders'],
   perOwner: true,
-  causes: { dependency: ['workload/pod-stuck-terminating'] },
   secondHand: true,
   title: {
     en: 'The namespace[[ {namespace}]] is stuck in Terminating[[, held by {holders}]]',

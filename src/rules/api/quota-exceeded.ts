@@ -15,7 +15,10 @@ export default defineRule({
     { match: 'is forbidden: <failed|exceeded> quota', weak: true },
   ],
   details: ['requested: {requested:text}, used: {used:text}, limited: {limited:text}'],
-  explains: { namespace: ['workload/rollout-stalled', 'workload/job-failed'] },
+  explains: {
+    namespace: ['workload/rollout-stalled', 'workload/job-failed', 'storage/claim-unbound'],
+    cluster: ['rancher/impersonation-failed'],
+  },
   perOwner: true,
   title: {
     en: 'A quota or limit[[ ({quota})]] of the namespace[[ {namespace}]] refuses the object',

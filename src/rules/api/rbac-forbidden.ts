@@ -46,8 +46,21 @@ export default defineRule({
     { kind: 'User', name: 'user' },
   ],
   explains: {
-    pod: ['workload/crash-loop', 'workload/probe-failing'],
-    node: ['node/not-registered', 'api/leader-election-lost'],
+    pod: [
+      'workload/crash-loop',
+      'workload/probe-failing',
+      'storage/mount-timeout',
+      'workload/init-container-blocked',
+      'workload/job-failed',
+    ],
+    node: [
+      'node/not-registered',
+      'api/leader-election-lost',
+      'dns/coredns-not-ready',
+      'network/flannel-subnet-missing',
+      'runtime/sandbox-create-failed',
+    ],
+    cluster: ['rancher/impersonation-failed'],
   },
   recovery: ['successfully acquired lease kube-system/kube-scheduler'],
   title: {

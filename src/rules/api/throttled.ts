@@ -10,7 +10,7 @@ export default defineRule({
   ],
   settles: true,
   explains: { cluster: ['api/leader-election-lost', 'node/not-ready'] },
-  causes: { cluster: ['etcd/slow-disk', 'distro/datastore-slow'] },
+  likelyCauses: ['etcd/slow-disk', 'distro/datastore-slow'],
   title: { en: 'The API server is turning requests away', zh: 'API Server 过载，正在拒绝请求（429）' },
   explanation: [
     {

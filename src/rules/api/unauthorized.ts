@@ -32,10 +32,11 @@ export default defineRule({
   settles: true,
   incidental: true,
   explains: {
-    node: ['node/not-registered', 'node/not-ready'],
+    pod: ['workload/crash-loop'],
+    node: ['node/not-registered', 'node/not-ready', 'dns/coredns-not-ready', 'runtime/sandbox-create-failed'],
     cluster: ['api/server-unreachable', 'api/leader-election-lost'],
   },
-  causes: { cluster: ['tls/certificate-expired', 'tls/certificate-not-yet-valid'] },
+  likelyCauses: ['tls/certificate-expired', 'tls/certificate-not-yet-valid'],
   cases: [
     {
       with: ['You must be logged in', 'Error from server (Unauthorized)', ...FROM_KUBECTL],

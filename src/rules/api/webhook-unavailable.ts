@@ -32,7 +32,7 @@ export default defineRule({
   settles: true,
   subjects: [{ kind: 'Service', name: 'service', namespace: 'serviceNamespace' }],
   explains: { cluster: ['api/namespace-terminating', 'api/finalizer-stuck', 'workload/rollout-stalled'] },
-  causes: { cluster: ['network/overlay-blocked', 'network/mtu-mismatch'] },
+  likelyCauses: ['network/overlay-blocked', 'network/mtu-mismatch'],
   inspect: (state) => blockingWebhooks('other', state),
   isOver: isWebhookRemoved,
   observes: ['serviceIs', 'configuration'],

@@ -40,7 +40,7 @@ export default defineRule({
     'record for {domain} not',
     'wrong status code {status:int}',
   ],
-  explains: { cluster: ['network/ingress-backend-missing'] },
+  explains: { cluster: ['network/ingress-backend-missing', 'cert-manager/certificate-not-ready'] },
   title: { en: 'The ACME challenge[[ for {domain}]] does not pass', zh: '[[{domain} 的 ]]ACME 验证没有通过' },
   explanation: [
     {

@@ -21,8 +21,8 @@ export default defineRule({
     '<issuer|clusterissuer>.certmanager.k8s.io {issuer} not found',
   ],
   beats: ['workload/reference-missing'],
-  explains: { cluster: ['network/ingress-backend-missing'] },
-  causes: { pod: ['dns/host-not-found', 'tls/unknown-authority'] },
+  explains: { cluster: ['network/ingress-backend-missing', 'cert-manager/certificate-not-ready'] },
+  likelyCauses: ['dns/host-not-found', 'tls/unknown-authority'],
   inspect: unreadyIssuers,
   identity: ['issuer'],
   title: {

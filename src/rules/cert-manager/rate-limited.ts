@@ -12,7 +12,7 @@ export default defineRule({
   ],
   beats: ['cert-manager/challenge-failing', 'cert-manager/issuer-not-ready', 'api/throttled'],
   details: ['retry after {retryAfter:text} UTC', 'retry after {retryAfter}'],
-  explains: { cluster: ['network/ingress-backend-missing'] },
+  explains: { cluster: ['network/ingress-backend-missing', 'cert-manager/certificate-not-ready'] },
   title: {
     en: 'The ACME server refuses more certificates for now[[, until {retryAfter}]]',
     zh: 'ACME 服务器已限流，暂时不再签发证书[[（{retryAfter} 之后可重试）]]',

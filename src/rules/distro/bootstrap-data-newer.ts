@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { newFile } from '../shell.js';
 
@@ -11,9 +10,7 @@ export default defineRule({
     'Remove the file(s) from disk and restart to be recreated',
   ],
   details: ['{file} newer than'],
-  explains: {
-    cluster: DISTRO_DOWN,
-  },
+  explains: { node: ['effect/distro-down'] },
   title: {
     en: 'Files on this server are newer than the copies in the datastore[[ ({file})]]',
     zh: 'server 上的文件比数据存储中的副本新[[（{file}）]]',

@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -28,9 +27,7 @@ export default defineRule({
     'please remove the cluster-reset flag',
     'failed to find interface with specified node ip',
   ],
-  explains: {
-    cluster: DISTRO_DOWN,
-  },
+  explains: { node: ['effect/distro-down'] },
   title: { en: 'K3s or RKE2 rejects its configuration[[: {flag}]]', zh: 'K3s 或 RKE2 的配置有误[[：{flag}]]' },
   explanation: [
     {

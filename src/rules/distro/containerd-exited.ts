@@ -8,17 +8,17 @@ export default defineRule({
     { match: 'containerd: exit status {exitCode:int}', near: ['k3s', 'rke2'] },
   ],
   subjects: ['Node'],
-  explains: { node: ['distro/service-failed', 'node/not-ready', 'api/server-unreachable'] },
-  causes: {
-    node: [
-      'runtime/config-invalid',
-      'runtime/storage-corrupt',
-      'runtime/snapshotter-unsupported',
-      'node/disk-full',
-      'node/file-limit-reached',
-      'runtime/sandbox-name-reserved',
-    ],
+  explains: {
+    node: ['distro/service-failed', 'node/not-ready', 'api/server-unreachable', 'runtime/sandbox-not-found'],
   },
+  likelyCauses: [
+    'runtime/config-invalid',
+    'runtime/storage-corrupt',
+    'runtime/snapshotter-unsupported',
+    'node/disk-full',
+    'node/file-limit-reached',
+    'runtime/sandbox-name-reserved',
+  ],
   title: { en: 'The embedded containerd exited[[ on {node}]]', zh: '[[节点 {node} 上]]内置的 containerd 退出了' },
   explanation: [
     {

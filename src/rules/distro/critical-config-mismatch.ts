@@ -1,13 +1,10 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
   id: 'distro/critical-config-mismatch',
   kind: 'cause',
   messages: ['critical configuration value mismatch', 'critical configuration mismatched: {setting}'],
-  explains: {
-    cluster: DISTRO_DOWN,
-  },
+  explains: { node: ['effect/distro-down'] },
   title: {
     en: 'This server disagrees with the others on {setting|a cluster-wide setting}',
     zh: '这台 server 的集群级配置[[ {setting} ]]与其他 server 不一致',

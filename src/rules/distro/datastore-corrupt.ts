@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, newFolder } from '../shell.js';
 
@@ -22,9 +21,7 @@ export default defineRule({
       ],
     },
   ],
-  explains: {
-    cluster: [...DISTRO_DOWN, 'etcd/unreachable'],
-  },
+  explains: { node: ['effect/distro-down'], cluster: ['etcd/unreachable'] },
   title: {
     en: "K3s's SQLite datastore is damaged[[ on {node}]]",
     zh: '节点[[ {node} ]]上 K3s 的 SQLite 数据存储已损坏',

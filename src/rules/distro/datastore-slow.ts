@@ -20,6 +20,7 @@ export default defineRule({
       'distro/service-failed',
       'etcd/unreachable',
       'workload/probe-failing',
+      'api/throttled',
     ],
   },
   title: {

@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,10 +9,7 @@ export default defineRule({
     'Unable to find default route',
     'failed to get default interface',
   ],
-  explains: {
-    cluster: DISTRO_DOWN,
-    pod: ['workload/crash-loop'],
-  },
+  explains: { pod: ['workload/crash-loop'], node: ['effect/distro-down'] },
   title: { en: '{node|The host} has no usable default route', zh: '主机[[ {node} ]]没有可用的默认路由' },
   explanation: [
     {

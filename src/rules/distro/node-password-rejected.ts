@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFolder } from '../shell.js';
 
@@ -19,9 +18,7 @@ export default defineRule({
   ],
   details: ['validation failed for {node}', 'node identity: <nodes|node> {node} not found'],
   subjects: ['Node'],
-  explains: {
-    cluster: [...DISTRO_DOWN, 'distro/server-unreachable'],
-  },
+  explains: { node: ['effect/distro-down'], cluster: ['distro/server-unreachable', 'scheduling/no-nodes'] },
   title: {
     en: 'The server refuses the password or identity of {node|a node}',
     zh: 'server 不认可节点[[ {node} ]]的密码或身份',

@@ -1,5 +1,4 @@
 import { CONNECTION_FAILURES } from '../connection-failures.js';
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,10 +24,8 @@ export default defineRule({
     { match: 'dial tcp {_}:9345', without: ['127.0.0.1:9345'], weak: true },
   ],
   details: ['https://{server:text}/cacerts', 'dial tcp {server}: <connect|i/o>'],
-  explains: {
-    cluster: DISTRO_DOWN,
-  },
-  causes: { cluster: ['network/proxy-misconfigured'] },
+  explains: { node: ['effect/distro-down'], cluster: ['scheduling/no-nodes'] },
+  likelyCauses: ['network/proxy-misconfigured'],
   title: { en: '{node|A node} cannot reach the server that it joins', zh: '节点[[ {node} ]]连不上要加入的 server' },
   explanation: [
     {

@@ -1,4 +1,3 @@
-import { DISTRO_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -30,9 +29,7 @@ export default defineRule({
     { match: '<invalid token format|token must not be empty>', near: ['k3s', 'rke2'] },
     { match: 'bootstrap data already found and encrypted', facts: { place: 'datastore' } },
   ],
-  explains: {
-    cluster: [...DISTRO_DOWN, 'distro/server-unreachable'],
-  },
+  explains: { node: ['effect/distro-down'], cluster: ['distro/server-unreachable'] },
   title: { en: "The token on {node|this node} is not the cluster's", zh: '节点[[ {node} ]]上的 token 与集群的不一致' },
   explanation: [
     {

@@ -5,16 +5,7 @@ export default defineRule({
   kind: 'cause',
   messages: ['MissingClusterDNS', 'kubelet does not have ClusterDNS IP configured'],
   subjects: ['Node', 'Pod'],
-  explains: {
-    node: ['dns/host-not-found'],
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-    ],
-  },
+  explains: { pod: ['effect/pod-cut-off', 'workload/job-failed'], node: ['dns/host-not-found'] },
   title: {
     en: 'The kubelet[[ on {node}]] has no cluster DNS address',
     zh: '[[节点 {node} 的 ]]kubelet 没有配置集群 DNS 地址',

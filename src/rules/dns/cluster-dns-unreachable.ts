@@ -23,26 +23,21 @@ export default defineRule({
   details: ['lookup {host}< on|:>', 'on {server}:53', 'error to {server}#53'],
   settles: true,
   explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-      'dns/host-not-found',
-    ],
-    cluster: ['rancher/agent-cannot-resolve-server', 'rancher/chart-repository-unreachable'],
-  },
-  causes: {
+    pod: ['effect/pod-cut-off', 'workload/job-failed', 'dns/host-not-found'],
     cluster: [
-      'network/overlay-blocked',
-      'dns/forwarding-loop',
-      'network/iptables-unusable',
-      'node/kernel-setting-missing',
-      'dns/upstream-unreachable',
-      'network/cni-not-initialized',
+      'rancher/agent-cannot-resolve-server',
+      'rancher/chart-repository-unreachable',
+      'rancher/cluster-agent-disconnected',
     ],
   },
+  likelyCauses: [
+    'network/overlay-blocked',
+    'dns/forwarding-loop',
+    'network/iptables-unusable',
+    'node/kernel-setting-missing',
+    'dns/upstream-unreachable',
+    'network/cni-not-initialized',
+  ],
   title: {
     en: "Pods get no answer from the cluster's DNS[[ at {server}]]",
     zh: 'Pod 访问不了集群 DNS[[（{server}）]]',

@@ -11,17 +11,15 @@ export default defineRule({
     },
   ],
   settles: true,
-  explains: { cluster: ['dns/cluster-dns-unreachable'], pod: ['workload/probe-failing'] },
-  causes: {
-    node: [
-      'network/service-ip-unreachable',
-      'api/rbac-forbidden',
-      'api/unauthorized',
-      'tls/unknown-authority',
-      'api/kind-not-served',
-      'tls/certificate-expired',
-    ],
-  },
+  explains: { pod: ['workload/probe-failing'], cluster: ['dns/cluster-dns-unreachable'] },
+  likelyCauses: [
+    'network/service-ip-unreachable',
+    'api/rbac-forbidden',
+    'api/unauthorized',
+    'tls/unknown-authority',
+    'api/kind-not-served',
+    'tls/certificate-expired',
+  ],
   title: { en: 'CoreDNS cannot load Services from the API server', zh: 'CoreDNS 无法从 API Server 同步 Service' },
   explanation: [
     {

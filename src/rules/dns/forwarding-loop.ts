@@ -9,13 +9,7 @@ export default defineRule({
     'coredns.io/plugins/loop#troubleshooting',
   ],
   explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-    ],
+    pod: ['effect/pod-cut-off', 'workload/job-failed'],
     cluster: ['dns/cluster-dns-unreachable', 'dns/coredns-not-ready', 'rancher/agent-cannot-resolve-server'],
   },
   title: { en: 'CoreDNS forwards queries to itself', zh: 'CoreDNS 把查询转发给了自己，形成环路' },

@@ -37,13 +37,7 @@ export default defineRule({
     { match: 'Temporary failure resolving {host}', weak: true },
   ],
   explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-    ],
+    pod: ['effect/pod-cut-off', 'workload/job-failed', 'cert-manager/issuer-not-ready'],
     node: [
       'api/server-unreachable',
       'node/not-registered',

@@ -9,6 +9,7 @@ export default defineRule({
   ],
   details: ['open {file}: no such file'],
   explains: {
+    pod: ['workload/rollout-stalled'],
     node: [
       'runtime/sandbox-create-failed',
       'api/server-unreachable',
@@ -16,7 +17,6 @@ export default defineRule({
       'node/kubelet-not-running',
       'network/cni-not-initialized',
     ],
-    pod: ['workload/rollout-stalled'],
   },
   title: {
     en: "The kubelet's resolver file[[ {file}]] does not exist",

@@ -27,16 +27,15 @@ export default defineRule({
       'rancher/agent-cannot-resolve-server',
       'rancher/chart-repository-unreachable',
       'cert-manager/challenge-failing',
+      'dns/cluster-dns-unreachable',
     ],
   },
-  causes: {
-    node: [
-      'network/iptables-unusable',
-      'node/kernel-setting-missing',
-      'network/cidr-mismatch',
-      'network/service-ip-unreachable',
-    ],
-  },
+  likelyCauses: [
+    'network/iptables-unusable',
+    'node/kernel-setting-missing',
+    'network/cidr-mismatch',
+    'network/service-ip-unreachable',
+  ],
   title: {
     en: 'CoreDNS gets no answer from its upstream server[[ {upstream}]]',
     zh: 'CoreDNS 连不上上游 DNS 服务器[[ {upstream}]]',

@@ -1,4 +1,3 @@
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -11,8 +10,8 @@ export default defineRule({
     '(got {remoteCluster} want {localCluster})',
   ],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/peer-unreachable'],
   },
   title: { en: 'etcd members belong to different clusters', zh: 'etcd 成员不属于同一个集群' },
   explanation: [

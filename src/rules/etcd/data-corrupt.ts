@@ -1,5 +1,4 @@
 import { etcdAlarm } from '../../evidence/host/etcd.js';
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, resetEtcd } from '../shell.js';
 
@@ -44,10 +43,10 @@ export default defineRule({
   ],
   subjects: ['Node'],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/peer-unreachable'],
   },
-  inspect: (state) => etcdAlarm(state, 'CORRUPT'),
+  inspectHost: (host) => etcdAlarm(host, 'CORRUPT'),
   title: { en: "etcd's data is damaged[[ on {node}]]", zh: '[[节点 {node} 上 ]]etcd 的数据已损坏' },
   explanation: [
     {

@@ -1,4 +1,3 @@
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, resetEtcd, snapshotBefore } from '../shell.js';
 
@@ -27,8 +26,8 @@ export default defineRule({
   ],
   details: ['Found [{found:text}], expect', 'expect: {expected}'],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/peer-unreachable'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/peer-unreachable'],
   },
   title: { en: "This etcd member does not match the cluster's member list", zh: '该 etcd 成员与集群的成员列表对不上' },
   explanation: [

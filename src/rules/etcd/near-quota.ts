@@ -7,7 +7,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
-  inspect: etcdNearQuota,
+  inspectHost: etcdNearQuota,
   observes: ['size', 'quota', 'inUse'],
   title: {
     en: "etcd's database is near its quota[[: {size} of {quota}]]",

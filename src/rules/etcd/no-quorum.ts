@@ -1,5 +1,4 @@
 import { etcdStatusOf, leaderlessEtcd } from '../../evidence/host/etcd.js';
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { resetEtcd } from '../shell.js';
 
@@ -24,11 +23,11 @@ export default defineRule({
   settles: true,
   recovery: ['elected leader'],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/slow-disk'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/slow-disk'],
   },
-  inspect: leaderlessEtcd,
-  isOver: (state) => etcdStatusOf(state)?.leader !== undefined,
+  inspectHost: leaderlessEtcd,
+  isOver: ({ host }) => etcdStatusOf(host)?.leader !== undefined,
   title: { en: 'etcd has no leader', zh: 'etcd 没有 leader' },
   explanation: [
     {

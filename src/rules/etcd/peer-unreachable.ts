@@ -1,4 +1,3 @@
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const START_OR_REMOVE = {
@@ -26,8 +25,8 @@ export default defineRule({
   settles: true,
   recovery: ['peer became active'],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/no-quorum', 'etcd/slow-disk'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/slow-disk'],
   },
   title: {
     en: 'An etcd member cannot reach its peer[[ at {address}]]',

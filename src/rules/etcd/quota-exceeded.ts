@@ -1,5 +1,4 @@
 import { etcdAlarm, etcdStatusOf } from '../../evidence/host/etcd.js';
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, snapshotBefore } from '../shell.js';
 
@@ -17,11 +16,11 @@ export default defineRule({
   ],
   details: ['quota-size:{quota:text},'],
   explains: {
-    cluster: [...ETCD_DOWN, 'etcd/slow-disk'],
     pod: ['workload/crash-loop', 'workload/probe-failing'],
+    cluster: ['effect/etcd-down', 'etcd/slow-disk'],
   },
-  inspect: (state) => etcdAlarm(state, 'NOSPACE'),
-  isOver: (state) => etcdStatusOf(state)?.alarms.includes('NOSPACE') === false,
+  inspectHost: (host) => etcdAlarm(host, 'NOSPACE'),
+  isOver: ({ host }) => etcdStatusOf(host)?.alarms.includes('NOSPACE') === false,
   observes: ['size', 'inUse'],
   title: { en: "etcd's database has reached its quota[[ of {quota}]]", zh: 'etcd 数据库已达到容量配额[[（{quota}）]]' },
   explanation: [

@@ -1,6 +1,5 @@
 import { etcdStatusOf } from '../../evidence/host/etcd.js';
 import { isApiAnswering } from '../../evidence/host/services.js';
-import { ETCD_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,14 +24,16 @@ export default defineRule({
   settles: true,
   incidental: true,
   explains: {
-    cluster: [...ETCD_DOWN, 'workload/probe-failing'],
-    pod: ['workload/crash-loop', 'workload/probe-failing'],
+    pod: ['workload/crash-loop'],
+    node: ['node/upgrade-rolled-back'],
+    cluster: ['effect/etcd-down', 'workload/probe-failing', 'api/throttled'],
   },
   // Any busy machine has a few delays of under a second, or a burst of them that then stops.
-  isOver: (state, { facts, time = 0, count }) =>
-    etcdStatusOf(state)?.leader !== undefined &&
-    isApiAnswering(state) &&
-    ((count < 100 && !/\ds$/.test(facts.took ?? '')) || state.clock - time > 60_000),
+  isOver: ({ host, facts, time = 0, count }, state) =>
+    host !== undefined &&
+    etcdStatusOf(host)?.leader !== undefined &&
+    isApiAnswering(host, state) &&
+    ((count < 100 && !/\ds$/.test(facts.took ?? '')) || host.time - time > 60_000),
   title: {
     en: 'etcd is answering slowly[[ (an operation took {took})]]',
     zh: 'etcd 响应缓慢[[（一次操作耗时 {took}）]]',

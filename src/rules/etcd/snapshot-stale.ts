@@ -6,7 +6,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
-  inspect: staleSnapshots,
+  inspectHost: staleSnapshots,
   observes: ['newest', 'folder'],
   title: {
     en: 'No etcd snapshot has been taken[[ on {node}]] for over a day',

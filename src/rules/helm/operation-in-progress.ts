@@ -17,6 +17,7 @@ export default defineRule({
   inspect: (state) => releasesThatAre('pending', state),
   identity: ['release', 'namespace'],
   secondHand: true,
+  explains: { cluster: ['rancher/system-chart-failed'] },
   title: {
     en: 'A Helm release[[ ({release})]] is stuck in a pending state',
     zh: 'Helm release[[ {release}]] 卡在 pending 状态',

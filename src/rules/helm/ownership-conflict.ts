@@ -23,6 +23,7 @@ export default defineRule({
     'release-namespace"<:|> must <equal|be set to> "{releaseNamespace}"',
   ],
   secondHand: true,
+  explains: { pod: ['workload/job-failed'] },
   title: {
     en: 'Helm does not own something that already exists[[: {kind} {name}]]',
     zh: '要创建的对象已存在，且不属于这个 Helm release[[：{kind} {name}]]',

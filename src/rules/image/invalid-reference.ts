@@ -1,4 +1,3 @@
-import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -15,9 +14,7 @@ export default defineRule({
     'short name mode is enforcing, but image name {image} returns ambiguous',
   ],
   details: ['default image tag {image}:'],
-  explains: {
-    pod: IMAGE_UNAVAILABLE,
-  },
+  explains: { dependency: ['network/service-without-endpoints'], pod: ['effect/image-unavailable'] },
   perOwner: true,
   title: { en: 'The image name[[ {image}]] is not valid', zh: '镜像名[[ {image} ]]不合法' },
   explanation: [

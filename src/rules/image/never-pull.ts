@@ -1,4 +1,3 @@
-import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -6,10 +5,8 @@ export default defineRule({
   kind: 'cause',
   messages: ['ErrImageNeverPull', 'is not present with pull policy of Never'],
   details: ['Container image {image} is not present'],
-  explains: {
-    pod: IMAGE_UNAVAILABLE,
-  },
-  causes: { node: ['node/disk-full'] },
+  explains: { dependency: ['network/service-without-endpoints'], pod: ['effect/image-unavailable'] },
+  likelyCauses: ['node/disk-full'],
   perOwner: true,
   title: {
     en: '{image|The image} is not on the node, and its pull policy is Never',

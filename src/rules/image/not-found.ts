@@ -1,4 +1,3 @@
-import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -6,7 +5,7 @@ export default defineRule({
   id: 'image/not-found',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full'] },
+  likelyCauses: ['node/disk-full'],
   messages: [
     {
       match: 'failed to resolve <reference|image> ... : not found',
@@ -38,7 +37,15 @@ export default defineRule({
     'failed to pull images from ... image {image}: not found',
   ],
   explains: {
-    pod: IMAGE_UNAVAILABLE,
+    pod: ['effect/image-unavailable'],
+    node: [
+      'network/calico-node-not-running',
+      'network/cni-agent-unreachable',
+      'network/cni-not-initialized',
+      'network/flannel-subnet-missing',
+      'node/upgrade-rolled-back',
+    ],
+    cluster: ['provisioning/machine-waiting-for-provider-id'],
   },
   perOwner: true,
   title: { en: 'The registry has no such image[[: {image}]]', zh: '镜像仓库中没有这个镜像[[：{image}]]' },

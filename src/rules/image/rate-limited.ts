@@ -1,4 +1,3 @@
-import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -6,7 +5,7 @@ export default defineRule({
   id: 'image/rate-limited',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full'] },
+  likelyCauses: ['node/disk-full'],
   messages: [
     'toomanyrequests: <You have|too many|Rate exceeded|retry-after|Data limit|Quota>',
     'reached your <unauthenticated |>pull rate limit',
@@ -16,8 +15,13 @@ export default defineRule({
   ],
   beats: ['api/throttled'],
   explains: {
-    node: REGISTRY_UNUSABLE,
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: ['effect/image-unavailable'],
+    node: [
+      'effect/registry-unusable',
+      'network/calico-node-not-running',
+      'network/cni-agent-unreachable',
+      'network/flannel-subnet-missing',
+    ],
   },
   title: { en: 'Image pulls are being rate limited[[ ({image})]]', zh: '镜像拉取被限流[[（{image}）]]' },
   explanation: [

@@ -1,4 +1,3 @@
-import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -6,7 +5,7 @@ export default defineRule({
   id: 'image/registry-plain-http',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full'] },
+  likelyCauses: ['node/disk-full'],
   messages: [
     {
       match: PULLING,
@@ -20,10 +19,7 @@ export default defineRule({
     { match: 'server gave HTTP response to HTTPS client', with: ['/v2/', '/v1/_ping'] },
   ],
   beats: ['tls/protocol-mismatch'],
-  explains: {
-    node: REGISTRY_UNUSABLE,
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
-  },
+  explains: { pod: ['effect/image-unavailable'], node: ['effect/registry-unusable'] },
   title: {
     en: 'The registry[[ {registry}]] speaks plain HTTP, and the runtime expects HTTPS',
     zh: '镜像仓库[[ {registry} ]]使用 HTTP，而运行时按 HTTPS 访问',

@@ -1,5 +1,4 @@
 import { CONNECTION_FAILURES } from '../connection-failures.js';
-import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -7,7 +6,7 @@ export default defineRule({
   id: 'image/registry-unreachable',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full', 'network/proxy-misconfigured'] },
+  likelyCauses: ['node/disk-full', 'network/proxy-misconfigured'],
   messages: [
     {
       match: PULLING,
@@ -54,8 +53,20 @@ export default defineRule({
     'network/pod-unreachable',
   ],
   explains: {
-    node: REGISTRY_UNUSABLE,
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: ['effect/image-unavailable'],
+    node: [
+      'effect/registry-unusable',
+      'network/calico-node-not-running',
+      'network/cni-agent-unreachable',
+      'network/flannel-subnet-missing',
+      'node/not-registered',
+      'node/upgrade-rolled-back',
+    ],
+    cluster: [
+      'provisioning/machine-waiting-for-provider-id',
+      'rancher/cluster-agent-disconnected',
+      'rancher/system-chart-failed',
+    ],
   },
   title: { en: 'The node cannot reach the registry[[ {registry}]]', zh: '节点连不上镜像仓库[[ {registry}]]' },
   explanation: [

@@ -1,4 +1,3 @@
-import { REGISTRY_UNUSABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -6,7 +5,7 @@ export default defineRule({
   id: 'image/registry-untrusted',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full'] },
+  likelyCauses: ['node/disk-full'],
   messages: [
     { match: PULLING, with: ['x509: certificate has expired'], facts: { problem: 'date' } },
     {
@@ -20,8 +19,13 @@ export default defineRule({
   ],
   beats: ['tls/unknown-authority', 'tls/name-mismatch', 'tls/legacy-common-name', 'tls/certificate-expired'],
   explains: {
-    node: REGISTRY_UNUSABLE,
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: ['effect/image-unavailable'],
+    node: [
+      'effect/registry-unusable',
+      'network/calico-node-not-running',
+      'network/cni-agent-unreachable',
+      'network/flannel-subnet-missing',
+    ],
   },
   title: {
     en: 'The container runtime does not trust the certificate of {registry|the registry}',

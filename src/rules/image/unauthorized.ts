@@ -1,4 +1,3 @@
-import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS, PULLING } from './pull-failed.js';
 
@@ -6,7 +5,7 @@ export default defineRule({
   id: 'image/unauthorized',
   kind: 'cause',
   details: IMAGE_DETAILS,
-  causes: { node: ['node/disk-full'] },
+  likelyCauses: ['node/disk-full'],
   messages: [
     'pull access denied',
     'repository does not exist or may require',
@@ -40,7 +39,13 @@ export default defineRule({
   ],
   beats: ['api/unauthorized', 'api/rbac-forbidden'],
   explains: {
-    pod: IMAGE_UNAVAILABLE,
+    pod: ['effect/image-unavailable'],
+    node: [
+      'network/calico-node-not-running',
+      'network/cni-agent-unreachable',
+      'network/cni-not-initialized',
+      'network/flannel-subnet-missing',
+    ],
   },
   title: { en: 'The registry refuses access to {image|an image}', zh: '镜像仓库拒绝访问镜像[[ {image}]]' },
   explanation: [

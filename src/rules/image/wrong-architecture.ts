@@ -1,4 +1,3 @@
-import { IMAGE_UNAVAILABLE } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { IMAGE_DETAILS } from './pull-failed.js';
 
@@ -28,10 +27,7 @@ export default defineRule({
   ],
   details: IMAGE_DETAILS,
   beats: ['workload/command-not-found'],
-  explains: {
-    pod: [...IMAGE_UNAVAILABLE, 'workload/crash-loop'],
-    node: ['runtime/sandbox-create-failed'],
-  },
+  explains: { pod: ['effect/image-unavailable', 'workload/crash-loop'], node: ['runtime/sandbox-create-failed'] },
   perOwner: true,
   title: {
     en: "{image|An image} is not built for the node's platform[[ ({platform})]]",

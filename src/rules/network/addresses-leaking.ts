@@ -6,7 +6,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
-  inspect: leakingStores,
+  inspectHost: leakingStores,
   observes: ['leaked', 'capacity', 'folder'],
   title: {
     en: 'Pod addresses have leaked[[ on {node}]][[: {leaked}]][[ of {capacity}]]',

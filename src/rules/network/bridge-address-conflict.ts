@@ -8,7 +8,10 @@ export default defineRule({
     'already has an IP address different',
     { match: 'failed to set bridge addr', without: ['permission denied'], weak: true },
   ],
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled'] },
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
+    node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
+  },
   title: {
     en: 'The bridge[[ {bridge}]] keeps an address from an earlier pod subnet',
     zh: '网桥[[ {bridge} ]]上残留着旧 Pod 网段的地址',

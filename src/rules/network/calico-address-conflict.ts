@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,8 +9,8 @@ export default defineRule({
     "<Unable to auto-detect|Couldn't autodetect|failed to autodetect> an IPv4 address",
   ],
   explains: {
-    node: POD_NETWORK_DOWN,
-    pod: POD_CUT_OFF,
+    pod: ['effect/pod-cut-off'],
+    node: ['effect/pod-network-down'],
     cluster: ['network/calico-bgp-not-established'],
   },
   title: {

@@ -13,8 +13,8 @@ export default defineRule({
   settles: true,
   explains: {
     pod: ['workload/probe-failing', 'workload/rollout-stalled', 'workload/crash-loop'],
-    cluster: ['network/pod-unreachable', 'dns/cluster-dns-unreachable'],
     node: ['provisioning/probes-pending'],
+    cluster: ['network/pod-unreachable', 'dns/cluster-dns-unreachable'],
   },
   title: { en: 'Calico has no BGP session[[ with {peer}]]', zh: 'Calico 未能[[与 {peer} ]]建立 BGP 连接' },
   explanation: [

@@ -5,17 +5,18 @@ export default defineRule({
   kind: 'cause',
   messages: ['calico/nodename: no such file', 'check that the calico/node container is running'],
   settles: true,
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled'] },
-  causes: {
-    node: [
-      'image/registry-unreachable',
-      'image/not-found',
-      'image/unauthorized',
-      'image/registry-untrusted',
-      'image/rate-limited',
-      'network/service-ip-unreachable',
-    ],
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
+    node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
   },
+  likelyCauses: [
+    'image/registry-unreachable',
+    'image/not-found',
+    'image/unauthorized',
+    'image/registry-untrusted',
+    'image/rate-limited',
+    'network/service-ip-unreachable',
+  ],
   title: { en: 'calico-node has not started[[ on {node}]]', zh: '节点[[ {node} ]]上的 calico-node 没有启动' },
   explanation: [
     {

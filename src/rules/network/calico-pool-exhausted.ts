@@ -14,7 +14,7 @@ export default defineRule({
     'No IPv4 addresses available in pool',
   ],
   details: ['in pools: [{pool}]'],
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled'] },
+  explains: { pod: ['workload/rollout-stalled'], node: ['runtime/sandbox-create-failed'] },
   title: { en: 'Calico has no pod address to give[[ from {pool}]]', zh: 'Calico 的 IP 池[[ {pool} ]]没有可分配的地址' },
   explanation: [
     {

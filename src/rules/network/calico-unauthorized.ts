@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -11,8 +10,8 @@ export default defineRule({
   details: ['User {user} cannot'],
   beats: ['api/unauthorized', 'api/rbac-forbidden'],
   explains: {
-    node: POD_NETWORK_DOWN,
-    pod: POD_CUT_OFF,
+    pod: ['effect/pod-cut-off', 'workload/pod-stuck-creating'],
+    node: ['effect/pod-network-down', 'runtime/sandbox-changed'],
   },
   title: {
     en: "The API server refuses Calico's credentials[[ on {node}]]",

@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,8 +17,8 @@ export default defineRule({
     'overlaps with existing route',
   ],
   explains: {
-    node: POD_NETWORK_DOWN,
-    pod: POD_CUT_OFF,
+    pod: ['effect/pod-cut-off'],
+    node: ['effect/pod-network-down', 'dns/upstream-unreachable', 'network/service-ip-unreachable'],
   },
   title: {
     en: "The cluster's address ranges do not agree[[: {actual} is outside {configured}]]",

@@ -18,7 +18,10 @@ export default defineRule({
     { match: 'InvalidVSwitchId.IpNotEnough', facts: { cloud: 'Alibaba Cloud' } },
   ],
   settles: true,
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled'] },
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
+    node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
+  },
   title: {
     en: 'The cloud network[[ ({cloud})]] has no address for the pod',
     zh: '云网络[[（{cloud}）]]无法为 Pod 分配 IP',

@@ -22,18 +22,19 @@ export default defineRule({
     { match: 'antrea/cni.sock: connect:', facts: { agent: 'antrea-agent' } },
   ],
   settles: true,
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled', 'workload/probe-failing'] },
-  causes: {
-    node: [
-      'image/registry-unreachable',
-      'image/not-found',
-      'image/unauthorized',
-      'image/registry-untrusted',
-      'image/rate-limited',
-      'network/service-ip-unreachable',
-      'workload/out-of-memory',
-    ],
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/probe-failing', 'workload/pod-stuck-creating'],
+    node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
   },
+  likelyCauses: [
+    'image/registry-unreachable',
+    'image/not-found',
+    'image/unauthorized',
+    'image/registry-untrusted',
+    'image/rate-limited',
+    'network/service-ip-unreachable',
+    'workload/out-of-memory',
+  ],
   title: {
     en: 'The CNI plugin cannot reach its agent[[ ({agent})]] on the node',
     zh: 'CNI 插件连不上节点上的代理进程[[（{agent}）]]',

@@ -8,16 +8,17 @@ export default defineRule({
   details: ['in path [{path}]'],
   beats: ['network/cni-config-invalid', 'workload/command-not-found'],
   explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
     node: [
       'runtime/sandbox-create-failed',
       'network/cni-not-initialized',
       'network/cni-config-invalid',
       'node/not-ready',
+      'runtime/sandbox-changed',
     ],
-    pod: ['workload/rollout-stalled'],
   },
-  inspect: missingCniPlugins,
-  isOver: hasCniPlugins,
+  inspectHost: missingCniPlugins,
+  isOver: ({ host }) => host !== undefined && hasCniPlugins(host),
   title: {
     en: 'The CNI plugin[[ {plugin}]] is not installed[[ in {path}]]',
     zh: '[[{path} 下]]缺少 CNI 插件[[ {plugin}]]',

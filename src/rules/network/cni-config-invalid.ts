@@ -20,10 +20,10 @@ export default defineRule({
     'error parsing configuration: <invalid|unexpected|missing>',
   ],
   explains: {
-    node: ['runtime/sandbox-create-failed', 'network/cni-not-initialized', 'node/not-ready'],
     pod: ['workload/rollout-stalled'],
+    node: ['runtime/sandbox-create-failed', 'network/cni-not-initialized', 'node/not-ready', 'runtime/sandbox-changed'],
   },
-  inspect: invalidCniConfig,
+  inspectHost: invalidCniConfig,
   title: { en: "The node's CNI configuration[[ {file}]] cannot be used", zh: '节点上的 CNI 配置[[ {file} ]]无法使用' },
   explanation: [
     {

@@ -14,9 +14,10 @@ export default defineRule({
       'network/kubelet-unreachable',
       'api/server-unreachable',
       'node/not-ready',
+      'network/service-ip-unreachable',
     ],
   },
-  inspect: (state) => reachedLimit(state, 'connections'),
+  inspectHost: (host) => reachedLimit(host, 'connections'),
   title: {
     en: 'The connection tracking table is full[[ on {node}]]',
     zh: '节点[[ {node} ]]的连接跟踪表（conntrack）已满',

@@ -29,10 +29,7 @@ export default defineRule({
   beats: ['workload/reference-missing'],
   settles: true,
   incidental: true,
-  causes: {
-    cluster: ['cert-manager/issuer-not-ready', 'cert-manager/challenge-failing', 'cert-manager/rate-limited'],
-    dependency: ['cert-manager/certificate-not-ready'],
-  },
+  likelyCauses: ['cert-manager/issuer-not-ready', 'cert-manager/challenge-failing', 'cert-manager/rate-limited'],
   inspect: ingressLacks,
   perOwner: true,
   title: {

@@ -18,9 +18,12 @@ export default defineRule({
     'no available <ip|IPv4> addresses on <this |>network',
   ],
   details: ['in range set: {range}', 'available in network: {network}'],
-  explains: { node: ['runtime/sandbox-create-failed'], pod: ['workload/rollout-stalled'] },
-  inspect: exhaustedRanges,
-  isOver: (state, { facts }) => hasFreeAddresses(state, facts.range),
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
+    node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
+  },
+  inspectHost: exhaustedRanges,
+  isOver: ({ host, facts }, state) => host !== undefined && hasFreeAddresses(host, state, facts.range),
   observes: ['sandboxes', 'folder', 'reserved', 'leaked', 'lacksIptables', 'leakingVersion', 'beforeBoot'],
   title: {
     en: 'No pod address is free[[ on {node}]][[ in {range}]]',

@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -40,16 +39,16 @@ export default defineRule({
   ],
   beats: ['node/required-tool-missing', 'workload/command-not-found'],
   explains: {
+    pod: ['effect/pod-cut-off'],
     node: [
-      ...POD_NETWORK_DOWN,
+      'effect/pod-network-down',
       'network/ip-range-exhausted',
       'network/service-ip-unreachable',
-      'dns/cluster-dns-unreachable',
       'distro/service-failed',
-      'rancher/embedded-k3s-exited',
       'runtime/socket-unreachable',
+      'dns/upstream-unreachable',
     ],
-    pod: POD_CUT_OFF,
+    cluster: ['dns/cluster-dns-unreachable', 'rancher/embedded-k3s-exited'],
   },
   title: {
     en: 'iptables does not work on the node[[ {node}]][[: {extension} is missing]]',

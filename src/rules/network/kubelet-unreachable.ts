@@ -48,10 +48,10 @@ export default defineRule({
   settles: true,
   subjects: ['Node'],
   explains: {
-    cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
     pod: ['workload/probe-failing'],
+    cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
   },
-  causes: { node: ['node/kubelet-not-running', 'node/not-ready'] },
+  likelyCauses: ['node/kubelet-not-running', 'node/not-ready'],
   inspect: silentKubelets,
   secondHand: true,
   title: { en: "The kubelet's port[[ on {address}]] cannot be reached", zh: '连不上[[ {address} 上]] kubelet 的端口' },

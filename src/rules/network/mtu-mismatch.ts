@@ -1,5 +1,21 @@
 import { oversizedOverlays } from '../../evidence/host/network.js';
-import { defineRule, type Examples } from '../rule.js';
+import { signOnHost } from '../../evidence/host/sign.js';
+import { present, type State } from '../../evidence/state.js';
+import { defineRule, type Examples, type Observation } from '../rule.js';
+
+/** A node sends what its own overlay allows, and the receiver's device drops what is too large for it. */
+function* unequalOverlays({ hosts }: State): Generator<Observation> {
+  const all = [...hosts.values()].flatMap((host) =>
+    (present(host.overlays) ?? []).map((overlay) => ({ host, ...overlay })),
+  );
+  for (const { host, device, mtu } of all) {
+    const [least] = all.filter((other) => other.device === device && other.mtu < mtu).sort((a, b) => a.mtu - b.mtu);
+    if (!least) continue;
+    const text = `${device} has MTU ${mtu} on ${host.name}, but ${least.mtu} on ${least.host.name}`;
+    const facts = { mtu: String(least.uplink?.mtu ?? least.mtu), device, fitting: String(least.mtu) };
+    yield signOnHost(host, 'ip link', text, { facts, confidence: 'likely' });
+  }
+}
 
 export default defineRule({
   id: 'network/mtu-mismatch',
@@ -14,6 +30,7 @@ export default defineRule({
     'failed to set <|{_} >MTU ... invalid argument',
   ],
   explains: {
+    node: ['runtime/sandbox-create-failed'],
     cluster: [
       'network/pod-unreachable',
       'dns/cluster-dns-unreachable',
@@ -21,9 +38,9 @@ export default defineRule({
       'api/aggregated-api-unavailable',
       'rancher/agent-cannot-resolve-server',
     ],
-    node: ['runtime/sandbox-create-failed'],
   },
-  inspect: oversizedOverlays,
+  inspect: unequalOverlays,
+  inspectHost: oversizedOverlays,
   title: {
     en: "The pod network's MTU is larger than the path allows[[ ({mtu})]]",
     zh: 'Pod 网络的 MTU 超过了链路允许的大小[[（{mtu}）]]',

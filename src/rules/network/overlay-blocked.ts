@@ -15,15 +15,17 @@ export default defineRule({
   ],
   details: ['SRC={source}', 'DPT={port:int}', 'udp port {port:int}'],
   explains: {
+    node: ['network/service-ip-unreachable'],
     cluster: [
       'network/pod-unreachable',
       'dns/cluster-dns-unreachable',
       'api/webhook-unavailable',
       'api/aggregated-api-unavailable',
       'rancher/agent-cannot-resolve-server',
+      'rancher/agent-cannot-reach-server',
     ],
   },
-  inspect: blockedOverlays,
+  inspectHost: blockedOverlays,
   title: {
     en: "The pod network's traffic between nodes is dropped[[ (UDP {port})]]",
     zh: '节点之间的 Pod 网络流量被丢弃[[（UDP {port}）]]',

@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -15,10 +14,7 @@ export default defineRule({
   ],
   settles: true,
   subjects: ['Node'],
-  explains: {
-    node: POD_NETWORK_DOWN,
-    pod: POD_CUT_OFF,
-  },
+  explains: { pod: ['effect/pod-cut-off'], node: ['effect/pod-network-down'] },
   title: { en: '{node|A node} has no pod CIDR', zh: '节点[[ {node} ]]没有分配到 Pod 网段' },
   explanation: [
     {

@@ -40,17 +40,15 @@ export default defineRule({
   ],
   details: ['dial tcp {address}:{_:int}:', 'upstream: http://{address}:{_:int}'],
   settles: true,
-  causes: {
-    cluster: [
-      'network/overlay-blocked',
-      'network/calico-bgp-not-established',
-      'network/cidr-mismatch',
-      'node/kernel-setting-missing',
-      'network/mtu-mismatch',
-      'network/iptables-unusable',
-      'node/not-ready',
-    ],
-  },
+  likelyCauses: [
+    'network/overlay-blocked',
+    'network/calico-bgp-not-established',
+    'network/cidr-mismatch',
+    'node/kernel-setting-missing',
+    'network/mtu-mismatch',
+    'network/iptables-unusable',
+    'node/not-ready',
+  ],
   title: { en: 'A pod address[[, {address},]] does not answer', zh: 'Pod 地址[[ {address} ]]不通' },
   explanation: [
     {

@@ -48,8 +48,10 @@ export default defineRule({
       'distro/server-unreachable',
       'distro/service-failed',
       'workload/crash-loop',
+      'image/registry-unreachable',
+      'runtime/sandbox-image-unavailable',
     ],
-    cluster: ['rancher/cluster-agent-disconnected'],
+    cluster: ['rancher/cluster-agent-disconnected', 'rancher/agent-cannot-reach-server'],
   },
   title: {
     en: 'An HTTP proxy[[ ({proxy})]] is in the way[[ to {target}]]',

@@ -1,4 +1,3 @@
-import { POD_CUT_OFF, POD_NETWORK_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -26,19 +25,24 @@ export default defineRule({
   details: ['dial tcp {address}:443', 'https://{address}:443'],
   settles: true,
   explains: {
-    node: [...POD_NETWORK_DOWN, 'api/server-unreachable', 'api/leader-election-lost', 'dns/coredns-not-ready'],
-    pod: POD_CUT_OFF,
-    cluster: ['dns/cluster-dns-unreachable', 'rancher/cluster-agent-disconnected'],
-  },
-  causes: {
+    pod: ['effect/pod-cut-off', 'workload/job-failed'],
     node: [
-      'network/iptables-unusable',
-      'node/kernel-setting-missing',
-      'network/cidr-mismatch',
-      'network/overlay-blocked',
-      'network/conntrack-full',
+      'effect/pod-network-down',
+      'api/server-unreachable',
+      'api/leader-election-lost',
+      'dns/coredns-not-ready',
+      'dns/upstream-unreachable',
+      'runtime/sandbox-changed',
     ],
+    cluster: ['dns/cluster-dns-unreachable', 'rancher/cluster-agent-disconnected', 'rancher/system-chart-failed'],
   },
+  likelyCauses: [
+    'network/iptables-unusable',
+    'node/kernel-setting-missing',
+    'network/cidr-mismatch',
+    'network/overlay-blocked',
+    'network/conntrack-full',
+  ],
   title: {
     en: "The API server's service address[[ {address}]] cannot be reached",
     zh: '访问不了 API Server 的 Service 地址[[ {address}]]',

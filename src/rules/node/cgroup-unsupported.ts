@@ -30,8 +30,9 @@ export default defineRule({
       'distro/service-failed',
       'api/server-unreachable',
       'runtime/sandbox-create-failed',
-      'rancher/embedded-k3s-exited',
+      'runtime/socket-unreachable',
     ],
+    cluster: ['rancher/embedded-k3s-exited', 'provisioning/probes-pending', 'provisioning/rke-healthcheck-failed'],
   },
   title: {
     en: "The node's cgroups do not suit the kubelet[[: no {controller} controller]]",

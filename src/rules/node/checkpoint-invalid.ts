@@ -25,7 +25,9 @@ export default defineRule({
   ],
   details: ['delete the {manager} manager checkpoint', 'start {manager} manager error'],
   subjects: ['Node'],
-  explains: { node: ['node/kubelet-not-running', 'node/not-ready', 'distro/service-failed', 'api/server-unreachable'] },
+  explains: {
+    node: ['node/kubelet-not-running', 'node/not-ready', 'distro/service-failed', 'api/server-unreachable'],
+  },
   title: {
     en: "The kubelet's [[{manager} manager ]]checkpoint no longer fits the node",
     zh: 'kubelet 的[[ {manager} manager]] checkpoint 与节点现状不符',

@@ -22,9 +22,11 @@ export default defineRule({
       'runtime/sandbox-create-failed',
       'network/cni-not-initialized',
       'workload/crash-loop',
+      'runtime/pleg-unhealthy',
+      'runtime/socket-unreachable',
     ],
   },
-  inspect: (state) => [...reachedLimit(state, 'files'), ...reachedLimit(state, 'inotify')],
+  inspectHost: (host) => [...reachedLimit(host, 'files'), ...reachedLimit(host, 'inotify')],
   title: {
     en: 'A limit on open files or inotify watches is reached[[ on {node}]]',
     zh: '[[{node} 上的]]打开文件数或 inotify 数量已达上限',

@@ -43,7 +43,11 @@ export default defineRule({
       'distro/service-failed',
       'distro/containerd-exited',
       'workload/crash-loop',
+      'runtime/pleg-unhealthy',
+      'runtime/sandbox-name-reserved',
+      'workload/pod-stuck-terminating',
     ],
+    cluster: ['provisioning/plan-failed'],
   },
   title: {
     en: 'A file system[[ on {device}]][[ of {node}]] is read-only or failing',

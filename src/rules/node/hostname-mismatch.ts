@@ -19,7 +19,15 @@ export default defineRule({
   details: ['User system:node:{registered} cannot'],
   beats: ['api/rbac-forbidden', 'api/manifest-invalid'],
   subjects: ['Node'],
-  explains: { node: ['node/not-registered', 'node/not-ready', 'node/kubelet-not-running', 'api/rbac-forbidden'] },
+  explains: {
+    node: [
+      'node/not-registered',
+      'node/not-ready',
+      'node/kubelet-not-running',
+      'api/rbac-forbidden',
+      'node/upgrade-rolled-back',
+    ],
+  },
   title: {
     en: "The node's name[[ {node}]] does not fit its identity[[ ({registered})]]",
     zh: '节点名[[ {node} ]]与其身份[[ {registered} ]]不符或不合法',

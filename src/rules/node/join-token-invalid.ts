@@ -16,7 +16,7 @@ export default defineRule({
     { match: 'Secret kubeadm-certs was not found in the', facts: { certs: 'yes' } },
     'token id {_} is invalid',
   ],
-  explains: { node: ['node/not-registered', 'node/kubelet-config-missing'] },
+  explains: { node: ['node/not-registered', 'node/kubelet-config-missing'], cluster: ['scheduling/no-nodes'] },
   title: { en: 'The kubeadm join command is out of date or mistyped', zh: 'kubeadm join 的 token 已过期或有误' },
   explanation: [
     {

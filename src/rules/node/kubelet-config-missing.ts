@@ -26,8 +26,10 @@ export default defineRule({
   recovery: ['Successfully registered node'],
   settles: true,
   subjects: ['Node'],
-  explains: { node: ['node/kubelet-not-running', 'node/not-ready', 'node/not-registered', 'api/server-unreachable'] },
-  causes: { node: ['tls/certificate-expired'] },
+  explains: {
+    node: ['node/kubelet-not-running', 'node/not-ready', 'node/not-registered', 'api/server-unreachable'],
+  },
+  likelyCauses: ['tls/certificate-expired'],
   isOver: ({ host }) => isKubeletServing(host),
   title: { en: "The kubelet's file[[ {file}]] does not exist", zh: 'kubelet 缺少配置或证书文件[[ {file}]]' },
   explanation: [

@@ -38,7 +38,13 @@ export default defineRule({
       'distro/containerd-exited',
       'workload/probe-failing',
       'workload/crash-loop',
+      'runtime/sandbox-changed',
+      'runtime/sandbox-create-failed',
+      'runtime/socket-unreachable',
+      'workload/out-of-memory',
+      'workload/pod-not-ready',
     ],
+    cluster: ['rancher/embedded-k3s-exited', 'scheduling/untolerated-taint'],
   },
   title: { en: 'The node[[ {node}]] is out of memory', zh: '节点[[ {node} ]]内存不足' },
   explanation: [

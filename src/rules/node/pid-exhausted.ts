@@ -32,9 +32,10 @@ export default defineRule({
       'runtime/sandbox-create-failed',
       'workload/probe-failing',
       'workload/crash-loop',
+      'workload/container-create-failed',
     ],
   },
-  inspect: (state) => reachedLimit(state, 'tasks'),
+  inspectHost: (host) => reachedLimit(host, 'tasks'),
   title: { en: 'No more processes or threads can be started[[ on {node}]]', zh: '[[{node} 上的]]进程或线程数已达上限' },
   explanation: [
     {

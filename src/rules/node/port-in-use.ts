@@ -25,8 +25,9 @@ export default defineRule({
       'workload/crash-loop',
       'runtime/sandbox-create-failed',
     ],
+    cluster: ['provisioning/probes-pending', 'provisioning/rke-healthcheck-failed'],
   },
-  causes: { node: ['provisioning/node-not-clean'] },
+  likelyCauses: ['provisioning/node-not-clean'],
   title: { en: 'The port[[ {port}]] that a component needs is taken', zh: '端口[[ {port} ]]已被其他进程占用' },
   explanation: [
     {

@@ -23,7 +23,10 @@ export default defineRule({
   ],
   details: ['exec: {tool}: executable', 'requires {tool} to be installed'],
   subjects: ['Node'],
-  explains: { node: ['node/kubelet-not-running', 'runtime/sandbox-create-failed', 'distro/service-failed'] },
+  explains: {
+    node: ['node/kubelet-not-running', 'runtime/sandbox-create-failed', 'distro/service-failed'],
+    cluster: ['provisioning/plan-failed'],
+  },
   title: { en: 'The node lacks {tool|a program that Kubernetes needs}', zh: '节点上缺少必需的程序[[ {tool}]]' },
   explanation: [
     {

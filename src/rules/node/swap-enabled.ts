@@ -22,7 +22,7 @@ export default defineRule({
       'distro/service-failed',
     ],
   },
-  inspect: refusedSwap,
+  inspectHost: refusedSwap,
   isOver: ({ host }) => isKubeletServing(host),
   title: {
     en: 'Swap is on, so the kubelet[[ on {node}]] will not start',

@@ -9,16 +9,14 @@ export default defineRule({
   ],
   details: ['for component {component} on Node {node}'],
   subjects: ['Node'],
-  causes: {
-    node: [
-      'api/control-plane-flag-invalid',
-      'image/registry-unreachable',
-      'image/not-found',
-      'node/kubelet-config-invalid',
-      'node/hostname-mismatch',
-      'etcd/slow-disk',
-    ],
-  },
+  likelyCauses: [
+    'api/control-plane-flag-invalid',
+    'image/registry-unreachable',
+    'image/not-found',
+    'node/kubelet-config-invalid',
+    'node/hostname-mismatch',
+    'etcd/slow-disk',
+  ],
   title: {
     en: 'kubeadm gave up on the upgrade[[ of {component}]], and rolled it back',
     zh: 'kubeadm 升级[[ {component} ]]失败，已回滚',

@@ -19,6 +19,7 @@ export default defineRule({
   ],
   details: [']: {path} <already exists|is not empty>'],
   explains: {
+    node: ['node/port-in-use', 'tls/unknown-authority', 'etcd/cluster-id-mismatch', 'distro/token-mismatch'],
     cluster: [
       'provisioning/machine-waiting-for-provider-id',
       'provisioning/agent-not-checked-in',
@@ -27,7 +28,6 @@ export default defineRule({
       'rancher/cluster-agent-disconnected',
       'provisioning/rke-healthcheck-failed',
     ],
-    node: ['node/port-in-use', 'tls/unknown-authority', 'etcd/cluster-id-mismatch', 'distro/token-mismatch'],
   },
   title: {
     en: 'The machine still holds an earlier installation[[ ({path})]]',

@@ -16,17 +16,16 @@ export default defineRule({
     { kind: 'Machine', name: 'machine' },
     { kind: 'Cluster', name: 'cluster' },
   ],
-  causes: {
-    cluster: [
-      'provisioning/installer-image-unavailable',
-      'node/disk-full',
-      'distro/config-invalid',
-      'provisioning/node-not-clean',
-      'node/filesystem-read-only',
-      'node/required-tool-missing',
-      'distro/service-failed',
-    ],
-  },
+  explains: { cluster: ['provisioning/agent-not-checked-in', 'provisioning/machine-waiting-for-provider-id'] },
+  likelyCauses: [
+    'provisioning/installer-image-unavailable',
+    'node/disk-full',
+    'distro/config-invalid',
+    'provisioning/node-not-clean',
+    'node/filesystem-read-only',
+    'node/required-tool-missing',
+    'distro/service-failed',
+  ],
   inspect: stalledAt('plan'),
   title: {
     en: "Rancher's plan failed on {machine|a machine}",

@@ -1,5 +1,4 @@
 import { agentDiffers } from '../../evidence/checks/agent-settings.js';
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -8,9 +7,9 @@ export default defineRule({
   messages: ['Configured cacerts checksum', 'does not match given --ca-checksum'],
   details: ['cacerts checksum ({serverChecksum})', '--ca-checksum ({agentChecksum})'],
   explains: {
-    cluster: AGENT_CUT_OFF,
-    pod: ['workload/crash-loop'],
     dependency: ['workload/rollout-stalled'],
+    pod: ['workload/crash-loop'],
+    cluster: ['effect/agent-cut-off'],
   },
   inspect: agentDiffers('checksum'),
   title: {

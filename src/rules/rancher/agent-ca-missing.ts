@@ -1,5 +1,4 @@
 import { agentDiffers } from '../../evidence/checks/agent-settings.js';
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,9 +17,9 @@ export default defineRule({
   ],
   details: ['<https|wss>://{server:text}/<ping|v3>'],
   explains: {
-    cluster: [...AGENT_CUT_OFF, 'tls/unknown-authority'],
-    pod: ['workload/crash-loop'],
     dependency: ['workload/rollout-stalled'],
+    pod: ['workload/crash-loop'],
+    cluster: ['effect/agent-cut-off', 'tls/unknown-authority'],
   },
   inspect: agentDiffers('no-authority'),
   title: { en: 'The agent has no CA to verify Rancher with', zh: 'agent 没有可用来校验 Rancher 的 CA' },

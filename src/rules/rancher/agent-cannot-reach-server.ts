@@ -1,4 +1,3 @@
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -40,11 +39,8 @@ export default defineRule({
     'is not accessible ({reason:text})',
     'dial tcp {server}: <connect|i/o>',
   ],
-  explains: {
-    cluster: AGENT_CUT_OFF,
-    pod: ['workload/crash-loop'],
-  },
-  causes: { cluster: ['network/overlay-blocked', 'network/proxy-misconfigured'] },
+  explains: { pod: ['workload/crash-loop'], cluster: ['effect/agent-cut-off'] },
+  likelyCauses: ['network/overlay-blocked', 'network/proxy-misconfigured'],
   title: { en: "Rancher's agent cannot reach {server|the Rancher server}", zh: 'agent 连不上 Rancher[[（{server}）]]' },
   explanation: [
     {

@@ -1,4 +1,3 @@
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,11 +24,8 @@ export default defineRule({
   ],
   beats: ['rancher/agent-cannot-reach-server', 'dns/host-not-found'],
   details: ['resolve host: {host}', 'https://{host:text}/ping'],
-  explains: {
-    cluster: [...AGENT_CUT_OFF, 'rancher/agent-cannot-reach-server'],
-    pod: ['workload/crash-loop'],
-  },
-  causes: { cluster: ['dns/forwarding-loop', 'dns/upstream-unreachable', 'dns/cluster-dns-unreachable'] },
+  explains: { pod: ['workload/crash-loop'], cluster: ['effect/agent-cut-off', 'rancher/agent-cannot-reach-server'] },
+  likelyCauses: ['dns/forwarding-loop', 'dns/upstream-unreachable', 'dns/cluster-dns-unreachable'],
   title: {
     en: "Rancher's agent cannot resolve {host|Rancher's host name}",
     zh: 'agent 解析不了 Rancher 的域名[[ {host}]]',

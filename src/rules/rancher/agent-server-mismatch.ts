@@ -8,6 +8,8 @@ export default defineRule({
   observes: ['agentServer', 'serverUrl'],
   inspect: agentDiffers('server'),
   explains: {
+    dependency: ['workload/rollout-stalled'],
+    pod: ['workload/crash-loop'],
     cluster: [
       'rancher/cluster-agent-disconnected',
       'rancher/agent-cannot-reach-server',
@@ -15,8 +17,6 @@ export default defineRule({
       'rancher/agent-ca-checksum-mismatch',
       'rancher/agent-token-rejected',
     ],
-    pod: ['workload/crash-loop'],
-    dependency: ['workload/rollout-stalled'],
   },
   title: {
     en: "The agent dials[[ {agentServer},]] an address other than Rancher's server-url",

@@ -1,4 +1,3 @@
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,10 +20,7 @@ export default defineRule({
   ],
   beats: ['rancher/agent-websocket-blocked', 'rancher/agent-cannot-reach-server'],
   details: ['Response status: {status:int}'],
-  explains: {
-    cluster: [...AGENT_CUT_OFF, 'rancher/agent-websocket-blocked'],
-    pod: ['workload/crash-loop'],
-  },
+  explains: { pod: ['workload/crash-loop'], cluster: ['effect/agent-cut-off', 'rancher/agent-websocket-blocked'] },
   title: { en: "Rancher does not accept the agent's token", zh: 'Rancher 不认 agent 的 token' },
   explanation: [
     {

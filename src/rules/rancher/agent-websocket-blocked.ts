@@ -1,4 +1,3 @@
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,10 +17,7 @@ export default defineRule({
     },
   ],
   details: ['Response status: {status:int}'],
-  explains: {
-    cluster: AGENT_CUT_OFF,
-    pod: ['workload/crash-loop'],
-  },
+  explains: { pod: ['workload/crash-loop'], cluster: ['effect/agent-cut-off'] },
   title: {
     en: "Something in front of Rancher breaks the agent's websocket[[ (HTTP {status})]]",
     zh: 'Rancher 前面的代理破坏了 agent 的 websocket 连接[[（HTTP {status}）]]',

@@ -13,8 +13,8 @@ export default defineRule({
   details: ['chain of https://{server} ends at {issuer:text};'],
   beats: ['tls/unknown-authority'],
   explains: {
-    cluster: ['tls/unknown-authority', 'rancher/cluster-agent-disconnected', 'provisioning/agent-not-checked-in'],
     pod: ['workload/crash-loop'],
+    cluster: ['tls/unknown-authority', 'rancher/cluster-agent-disconnected', 'provisioning/agent-not-checked-in'],
   },
   title: {
     en: "The agent does not trust Rancher's certificate[[ at {server}]]",

@@ -23,6 +23,7 @@ export default defineRule({
   ],
   incidental: true,
   details: ["error syncing '{repository}'", 'unable to access {url}:', 'Get {url}:'],
+  explains: { cluster: ['rancher/system-chart-failed'] },
   title: {
     en: 'Rancher cannot download its chart repository[[ {repository}]]',
     zh: 'Rancher 下载不了 chart 仓库[[ {repository}]]',

@@ -23,9 +23,12 @@ export default defineRule({
     },
   ],
   details: ['impersonation for user {user}', 'service account cattle-impersonation-{user}'],
-  causes: {
-    cluster: ['api/namespace-terminating', 'rancher/webhook-unavailable', 'api/quota-exceeded', 'api/rbac-forbidden'],
-  },
+  likelyCauses: [
+    'api/namespace-terminating',
+    'rancher/webhook-unavailable',
+    'api/quota-exceeded',
+    'api/rbac-forbidden',
+  ],
   observes: ['obstacle', 'quota', 'denied'],
   inspect: impersonationObstacles,
   title: {

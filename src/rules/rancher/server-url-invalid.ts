@@ -1,4 +1,3 @@
-import { AGENT_CUT_OFF } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,10 +17,7 @@ export default defineRule({
   ],
   beats: ['rancher/agent-cannot-reach-server'],
   details: ['ERROR: {url}/ping'],
-  explains: {
-    cluster: [...AGENT_CUT_OFF, 'rancher/agent-cannot-reach-server'],
-    pod: ['workload/crash-loop'],
-  },
+  explains: { pod: ['workload/crash-loop'], cluster: ['effect/agent-cut-off', 'rancher/agent-cannot-reach-server'] },
   title: {
     en: "Rancher's server-url[[, {url},]] is of no use to agents",
     zh: 'Rancher 的 server-url[[（{url}）]]对 agent 不可用',

@@ -8,16 +8,14 @@ export default defineRule({
   incidental: true,
   settles: true,
   subjects: [{ kind: 'Chart', name: 'chart' }],
-  causes: {
-    cluster: [
-      'image/registry-unreachable',
-      'network/service-ip-unreachable',
-      'helm/operation-in-progress',
-      'rancher/webhook-unavailable',
-      'rancher/chart-repository-unreachable',
-      'scheduling/untolerated-taint',
-    ],
-  },
+  likelyCauses: [
+    'image/registry-unreachable',
+    'network/service-ip-unreachable',
+    'helm/operation-in-progress',
+    'rancher/webhook-unavailable',
+    'rancher/chart-repository-unreachable',
+    'scheduling/untolerated-taint',
+  ],
   title: { en: 'Rancher cannot install its own chart[[ {chart}]]', zh: 'Rancher 无法安装自带的 chart[[ {chart}]]' },
   explanation: [
     {

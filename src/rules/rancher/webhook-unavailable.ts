@@ -27,6 +27,7 @@ export default defineRule({
       'rancher/impersonation-failed',
       'rancher/cluster-agent-disconnected',
       'workload/rollout-stalled',
+      'rancher/system-chart-failed',
     ],
   },
   inspect: (state) => blockingWebhooks('rancher', state),

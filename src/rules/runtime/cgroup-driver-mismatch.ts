@@ -51,6 +51,7 @@ export default defineRule({
   ],
   details: ['docker cgroup driver: {runtimeDriver}'],
   explains: {
+    pod: ['workload/rollout-stalled', 'workload/init-container-blocked', 'workload/pod-stuck-creating'],
     node: [
       'runtime/sandbox-create-failed',
       'runtime/sandbox-not-found',
@@ -61,12 +62,13 @@ export default defineRule({
       'distro/service-failed',
       'workload/crash-loop',
       'provisioning/probes-pending',
-      'provisioning/rke-healthcheck-failed',
+      'runtime/sandbox-changed',
+      'workload/container-create-failed',
     ],
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked'],
+    cluster: ['provisioning/rke-healthcheck-failed'],
   },
-  inspect: mismatchedCgroups,
-  isOver: doCgroupsAgree,
+  inspectHost: mismatchedCgroups,
+  isOver: ({ host }) => host !== undefined && doCgroupsAgree(host),
   observes: ['kubeletSetting', 'runtimeSetting', 'unapplied'],
   title: {
     en: 'The kubelet and the container runtime use different cgroup drivers[[: kubelet {kubeletDriver}, runtime {runtimeDriver}]]',

@@ -1,5 +1,4 @@
 import { unparsableRuntimeConfig } from '../../evidence/host/services.js';
-import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -23,10 +22,8 @@ export default defineRule({
     { match: 'unable to decode configuration {_}crio', facts: { service: 'crio' } },
   ],
   details: ['TOML<:| from> {file}:', 'Docker daemon with file {file}:'],
-  explains: {
-    node: [...RUNTIME_DOWN, 'runtime/sandbox-create-failed'],
-  },
-  inspect: unparsableRuntimeConfig,
+  explains: { node: ['effect/runtime-down', 'runtime/sandbox-create-failed'] },
+  inspectHost: unparsableRuntimeConfig,
   title: {
     en: "The container runtime's configuration is invalid[[ ({file})]][[: it has no runtime named {handler}]]",
     zh: '容器运行时的配置有误[[（{file}）]][[：没有名为 {handler} 的 runtime]]',

@@ -28,7 +28,7 @@ export default defineRule({
       'runtime/sandbox-create-failed',
     ],
   },
-  inspect: runtimeWithoutCri,
+  inspectHost: runtimeWithoutCri,
   isOver: ({ host }) => runtimeSays(host, 'RuntimeReady') === true,
   title: {
     en: 'The container runtime answers, but does not serve the API that the kubelet needs[[ (CRI {api})]]',

@@ -14,6 +14,7 @@ export default defineRule({
   ],
   details: ['is reserved for {holder}', 'already in use by container {holder}'],
   explains: {
+    pod: ['workload/rollout-stalled', 'workload/container-create-failed'],
     node: [
       'runtime/sandbox-not-found',
       'runtime/sandbox-create-failed',
@@ -21,9 +22,8 @@ export default defineRule({
       'distro/containerd-exited',
       'runtime/socket-unreachable',
     ],
-    pod: ['workload/rollout-stalled'],
   },
-  causes: { node: ['node/disk-full', 'node/filesystem-read-only'] },
+  likelyCauses: ['node/disk-full', 'node/filesystem-read-only'],
   title: {
     en: 'The container runtime[[ on {node}]] still holds pod names from unfinished attempts',
     zh: '[[节点 {node} 的]]容器运行时仍占用着上次未完成创建的 Pod 名称',

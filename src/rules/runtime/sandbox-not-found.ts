@@ -13,15 +13,13 @@ export default defineRule({
   details: ['find sandbox {sandbox}: <not found|does not exist>'],
   incidental: true,
   settles: true,
-  causes: {
-    node: [
-      'runtime/sandbox-name-reserved',
-      'runtime/storage-corrupt',
-      'runtime/socket-unreachable',
-      'node/disk-full',
-      'distro/containerd-exited',
-    ],
-  },
+  likelyCauses: [
+    'runtime/sandbox-name-reserved',
+    'runtime/storage-corrupt',
+    'runtime/socket-unreachable',
+    'node/disk-full',
+    'distro/containerd-exited',
+  ],
   title: {
     en: 'The kubelet tries to stop a sandbox that the runtime no longer knows',
     zh: 'kubelet 要停止的 sandbox 在运行时中已不存在',

@@ -39,13 +39,13 @@ export default defineRule({
   ],
   beats: ['workload/permission-denied', 'workload/command-not-found', 'node/required-tool-missing'],
   explains: {
-    node: [
-      'runtime/sandbox-create-failed',
+    pod: [
       'workload/crash-loop',
-      'distro/service-failed',
-      'provisioning/probes-pending',
+      'workload/rollout-stalled',
+      'workload/init-container-blocked',
+      'workload/container-create-failed',
     ],
-    pod: ['workload/rollout-stalled', 'workload/init-container-blocked'],
+    node: ['runtime/sandbox-create-failed', 'distro/service-failed', 'provisioning/probes-pending'],
   },
   title: {
     en: '{module|A security module} on the node blocks containers',

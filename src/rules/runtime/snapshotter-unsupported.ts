@@ -1,4 +1,3 @@
-import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,9 +20,7 @@ export default defineRule({
     'error creating overlay mount ... invalid argument',
   ],
   details: ['{path} does not support d_type'],
-  explains: {
-    node: [...RUNTIME_DOWN, 'runtime/sandbox-create-failed', 'image/pull-failed'],
-  },
+  explains: { node: ['effect/runtime-down', 'runtime/sandbox-create-failed', 'image/pull-failed'] },
   title: {
     en: "overlayfs cannot be used on the runtime's data directory[[ {path}]]",
     zh: '运行时的数据目录[[ {path} ]]无法使用 overlayfs',

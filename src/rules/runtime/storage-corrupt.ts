@@ -1,4 +1,3 @@
-import { RUNTIME_DOWN } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -35,14 +34,16 @@ export default defineRule({
   details: ['failed to <pull and unpack|unpack> image {image}:'],
   explains: {
     node: [
-      ...RUNTIME_DOWN,
+      'effect/runtime-down',
       'runtime/sandbox-create-failed',
       'image/pull-failed',
       'runtime/sandbox-not-found',
       'workload/crash-loop',
+      'runtime/pleg-unhealthy',
+      'workload/container-create-failed',
     ],
   },
-  causes: { node: ['node/disk-full', 'node/filesystem-read-only'] },
+  likelyCauses: ['node/disk-full', 'node/filesystem-read-only'],
   title: {
     en: "The container runtime's stored images or records are damaged[[ on {node}]]",
     zh: '[[节点 {node} 上]]容器运行时保存的镜像或元数据已损坏',

@@ -11,7 +11,7 @@ export default defineRule({
     }),
     'Predicate <NodePorts|PodFitsHostPorts> failed',
   ],
-  explains: { pod: ['workload/rollout-stalled'] },
+  explains: { pod: ['workload/rollout-stalled', 'scheduling/pod-pending'] },
   perOwner: true,
   title: {
     en: 'The host port of {pod|the pod} is taken on every node that it could use',

@@ -24,7 +24,10 @@ export default defineRule({
     { match: 'Insufficient {_}.com/gpu', without: ['preemption:'], weak: true },
   ],
   details: ['Insufficient {resource}', 'enough resource: {resource}'],
-  explains: { pod: ['workload/rollout-stalled'] },
+  explains: {
+    dependency: ['network/service-without-endpoints'],
+    pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
+  },
   title: {
     en: 'No node has enough {resource|free resources} for {pod|the pod}',
     zh: '没有节点能满足 {pod|Pod} 的资源请求[[（{resource}）]]',

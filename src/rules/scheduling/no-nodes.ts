@@ -4,16 +4,14 @@ export default defineRule({
   id: 'scheduling/no-nodes',
   kind: 'cause',
   messages: ['no nodes available to schedule pods', '0/0 nodes are available'],
-  explains: { cluster: ['workload/rollout-stalled'] },
-  causes: {
-    cluster: [
-      'node/not-registered',
-      'node/kubelet-not-running',
-      'node/join-token-invalid',
-      'distro/server-unreachable',
-      'distro/node-password-rejected',
-    ],
-  },
+  explains: { pod: ['scheduling/pod-pending'], cluster: ['workload/rollout-stalled'] },
+  likelyCauses: [
+    'node/not-registered',
+    'node/kubelet-not-running',
+    'node/join-token-invalid',
+    'distro/server-unreachable',
+    'distro/node-password-rejected',
+  ],
   title: { en: 'The cluster has no node to run {pod|pods} on', zh: '集群里没有可运行 {pod|Pod} 的节点' },
   explanation: [
     {

@@ -19,7 +19,10 @@ export default defineRule({
     { match: "didn't satisfy plugin(s) [NodeAffinity]", weak: true },
     { match: '{_:int}/{_:int} NodeAffinity', in: ['row'] },
   ],
-  explains: { pod: ['workload/rollout-stalled'] },
+  explains: {
+    dependency: ['network/service-without-endpoints'],
+    pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
+  },
   perOwner: true,
   title: { en: 'No node has the labels that {pod|the pod} asks for', zh: '没有节点满足 {pod|Pod} 的节点选择条件' },
   explanation: [

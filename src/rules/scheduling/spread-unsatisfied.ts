@@ -13,7 +13,7 @@ export default defineRule({
       match: '<MatchInterPodAffinity ({_:int})|{_:int} MatchInterPodAffinity>',
     }),
   ],
-  explains: { pod: ['workload/rollout-stalled'] },
+  explains: { pod: ['workload/rollout-stalled', 'scheduling/pod-pending'] },
   perOwner: true,
   title: {
     en: 'The placement rules of {pod|the pod} leave it no node',

@@ -13,7 +13,7 @@ export default defineRule({
     "Node didn't have enough resource: pods, requested: {_:int}, used: {_:int}, capacity: {limit:int}",
     'OutOfpods',
   ],
-  explains: { pod: ['workload/rollout-stalled'] },
+  explains: { pod: ['workload/rollout-stalled', 'scheduling/pod-pending'] },
   title: { en: 'The nodes are at their pod limit[[ of {limit}]]', zh: '节点的 Pod 数量已达上限[[（{limit} 个）]]' },
   explanation: [
     {

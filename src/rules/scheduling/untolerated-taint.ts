@@ -25,8 +25,12 @@ export default defineRule({
     }),
   ],
   details: ['node.kubernetes.io/{nodeState}:', 'taint {{taint}:'],
-  explains: { pod: ['workload/rollout-stalled'] },
-  causes: { cluster: ['node/not-ready', 'node/disk-full', 'node/memory-pressure', 'network/cni-not-initialized'] },
+  explains: {
+    dependency: ['network/service-without-endpoints'],
+    pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
+    cluster: ['rancher/system-chart-failed'],
+  },
+  likelyCauses: ['node/not-ready', 'node/disk-full', 'node/memory-pressure', 'network/cni-not-initialized'],
   title: {
     en: 'Every node that {pod|the pod} could use is tainted or cordoned',
     zh: '{pod|Pod} 可用的节点都有污点或已被封锁',

@@ -20,16 +20,17 @@ export default defineRule({
   ],
   settles: true,
   recovery: ['Successfully assigned'],
-  explains: { pod: ['workload/rollout-stalled'] },
-  causes: {
-    cluster: [
-      'storage/class-missing',
-      'storage/provisioning-failed',
-      'storage/csi-driver-missing',
-      'storage/node-affinity-conflict',
-      'api/quota-exceeded',
-    ],
+  explains: {
+    dependency: ['network/service-without-endpoints'],
+    pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
   },
+  likelyCauses: [
+    'storage/class-missing',
+    'storage/provisioning-failed',
+    'storage/csi-driver-missing',
+    'storage/node-affinity-conflict',
+    'api/quota-exceeded',
+  ],
   inspect: unboundClaims,
   title: { en: 'A PersistentVolumeClaim[[, {claim},]] has no volume yet', zh: 'PVC[[ {claim}]] 还没有绑定到存储卷' },
   explanation: [

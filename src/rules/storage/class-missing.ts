@@ -11,7 +11,7 @@ export default defineRule({
     'no storage class is set',
   ],
   beats: ['storage/provisioning-failed', 'workload/reference-missing'],
-  explains: { cluster: ['storage/claim-unbound'], namespace: ['workload/rollout-stalled'] },
+  explains: { namespace: ['storage/claim-unbound', 'workload/rollout-stalled', 'scheduling/pod-pending'] },
   inspect: claimsWithoutClass,
   identity: ['class'],
   title: {

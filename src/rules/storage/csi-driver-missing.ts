@@ -19,8 +19,12 @@ export default defineRule({
   ],
   beats: ['storage/provisioning-failed'],
   settles: true,
-  explains: { pod: ['storage/mount-timeout', 'workload/rollout-stalled'], node: ['storage/mount-timeout'] },
-  causes: { node: ['storage/mount-helper-missing'] },
+  explains: {
+    pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
+    node: ['storage/mount-timeout'],
+    cluster: ['storage/claim-unbound'],
+  },
+  likelyCauses: ['storage/mount-helper-missing'],
   title: {
     en: 'The CSI driver[[ {driver}]] is not registered on {node|the node}',
     zh: 'CSI 驱动[[ {driver} ]]没有在节点[[ {node} ]]上注册',

@@ -15,7 +15,15 @@ export default defineRule({
     'path {path} is mounted on {_} but it is not a shared',
   ],
   beats: ['workload/command-not-found', 'node/filesystem-read-only'],
-  explains: { pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'workload/crash-loop'] },
+  explains: {
+    pod: [
+      'storage/mount-timeout',
+      'workload/rollout-stalled',
+      'workload/crash-loop',
+      'workload/container-create-failed',
+      'workload/pod-stuck-creating',
+    ],
+  },
   perOwner: true,
   title: {
     en: "A volume's path[[ {path}]] is missing or of the wrong kind",

@@ -10,7 +10,7 @@ export default defineRule({
   settles: true,
   recovery: ['AttachVolume.Attach succeeded'],
   explains: { pod: ['storage/mount-timeout', 'workload/pod-stuck-creating', 'workload/rollout-stalled'] },
-  causes: { cluster: ['node/disk-full', 'node/not-ready'] },
+  likelyCauses: ['node/disk-full', 'node/not-ready'],
   title: { en: 'Longhorn cannot attach the volume[[ {volume}]]', zh: 'Longhorn 无法挂接存储卷[[ {volume}]]' },
   explanation: [
     {

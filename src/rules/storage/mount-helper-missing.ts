@@ -25,8 +25,8 @@ export default defineRule({
     'workload/command-not-found',
   ],
   explains: {
-    pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'workload/crash-loop'],
-    node: ['storage/mount-timeout'],
+    pod: ['workload/rollout-stalled', 'workload/crash-loop', 'workload/pod-stuck-creating'],
+    node: ['storage/mount-timeout', 'storage/csi-driver-missing'],
   },
   title: {
     en: 'The node[[ {node}]] lacks the {client|storage} client that the volume needs',

@@ -21,8 +21,8 @@ export default defineRule({
   details: ['for volume {volume}', 'used by pod(s) {holder}'],
   settles: true,
   recovery: ['AttachVolume.Attach succeeded'],
-  explains: { pod: ['storage/mount-timeout', 'workload/rollout-stalled'] },
-  causes: { cluster: ['node/not-ready'] },
+  explains: { pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'workload/pod-stuck-creating'] },
+  likelyCauses: ['node/not-ready'],
   perOwner: true,
   title: {
     en: 'The volume[[ {volume}]] is still attached to another node',

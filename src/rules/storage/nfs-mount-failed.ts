@@ -16,8 +16,8 @@ export default defineRule({
   details: ['mounting {server}:/', '-t nfs ... {server}:/', 'resolve server {server}:'],
   beats: ['dns/host-not-found', 'workload/permission-denied'],
   explains: {
-    pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'workload/crash-loop'],
-    node: ['storage/mount-timeout'],
+    pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'workload/crash-loop', 'workload/pod-stuck-creating'],
+    node: ['runtime/pleg-unhealthy'],
   },
   title: { en: 'The NFS share[[ on {server}]] cannot be mounted', zh: 'NFS 共享[[（{server}）]]挂载失败' },
   explanation: [

@@ -11,7 +11,10 @@ export default defineRule({
     }),
     'MountVolume.NodeAffinity check failed',
   ],
-  explains: { pod: ['storage/mount-timeout', 'workload/rollout-stalled'] },
+  explains: {
+    pod: ['storage/mount-timeout', 'workload/rollout-stalled', 'scheduling/pod-pending'],
+    cluster: ['storage/claim-unbound'],
+  },
   title: {
     en: 'The volume[[ of {pod}]] is on a node or in a zone where the pod cannot run',
     zh: 'Pod [[{pod} ]]的存储卷位于它无法调度到的节点或可用区',

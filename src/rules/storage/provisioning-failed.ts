@@ -24,7 +24,7 @@ export default defineRule({
   details: ['external provisioner {provisioner}', 'StorageClass {_}: {reason:text}'],
   settles: true,
   recovery: ['Successfully provisioned volume'],
-  explains: { cluster: ['storage/claim-unbound'], namespace: ['workload/rollout-stalled'] },
+  explains: { namespace: ['storage/claim-unbound', 'workload/rollout-stalled', 'scheduling/pod-pending'] },
   title: {
     en: 'The provisioner[[ {provisioner}]] does not create the volume[[ of class {class}]]',
     zh: '存储插件[[ {provisioner} ]]没有创建出存储卷[[（StorageClass {class}）]]',

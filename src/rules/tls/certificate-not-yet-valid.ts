@@ -20,6 +20,8 @@ export default defineRule({
   ],
   beats: ['tls/certificate-expired'],
   explains: {
+    pod: ['image/pull-failed'],
+    node: ['distro/server-unreachable', 'distro/service-failed', 'runtime/sandbox-create-failed'],
     cluster: [
       'api/server-unreachable',
       'node/not-ready',
@@ -29,9 +31,8 @@ export default defineRule({
       'api/unauthorized',
       'etcd/clock-drift',
       'tls/client-certificate-rejected',
+      'provisioning/rke-healthcheck-failed',
     ],
-    node: ['distro/server-unreachable', 'distro/service-failed'],
-    pod: ['image/pull-failed'],
   },
   inspect: (state) => certificatesThatAre('not-yet-valid', state),
   title: {

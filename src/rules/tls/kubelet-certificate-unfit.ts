@@ -6,7 +6,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
-  inspect: unverifiedKubelet,
+  inspectHost: unverifiedKubelet,
   observes: ['certificate', 'names', 'notAfter', 'verifier'],
   title: {
     en: "The kubelet's certificate[[ on {node}]] has expired or is for another name, but is not seen to be verified",

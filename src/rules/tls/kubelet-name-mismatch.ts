@@ -39,11 +39,12 @@ export default defineRule({
   ],
   subjects: ['Node'],
   explains: {
-    cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
     pod: ['workload/probe-failing'],
+    cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
   },
-  inspect: misnamedKubelet,
-  isOver: (state, { facts, time }) => facts.node === state.host?.name && isKubeletNamedRightly(state, time),
+  inspectHost: misnamedKubelet,
+  isOver: ({ host, facts, time }, state) =>
+    host !== undefined && facts.node === host.name && isKubeletNamedRightly(host, state, time),
   observes: ['held'],
   secondHand: true,
   title: {

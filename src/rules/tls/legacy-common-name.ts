@@ -12,8 +12,8 @@ export default defineRule({
     'https://{server}: <x509|tls>',
   ],
   explains: {
-    cluster: ['api/webhook-unavailable', 'api/aggregated-api-unavailable', 'rancher/cluster-agent-disconnected'],
     pod: ['image/pull-failed', 'workload/crash-loop'],
+    cluster: ['api/webhook-unavailable', 'api/aggregated-api-unavailable', 'rancher/cluster-agent-disconnected'],
   },
   title: {
     en: 'The certificate of {server|a server} has no Subject Alternative Name',

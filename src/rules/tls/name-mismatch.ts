@@ -1,5 +1,4 @@
 import { TO_CONTROL_PLANE } from '../certificate-owners.js';
-import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFolder, restartStaticPods, unbroken } from '../shell.js';
 
@@ -32,9 +31,9 @@ export default defineRule({
     'https://{server}: <x509|tls>',
   ],
   explains: {
-    cluster: [...HANDSHAKES_FAIL, 'rancher/fleet-agent-not-registered'],
-    node: ['distro/server-unreachable', 'distro/service-failed'],
     pod: ['image/pull-failed', 'workload/crash-loop'],
+    node: ['distro/server-unreachable', 'distro/service-failed', 'runtime/sandbox-create-failed'],
+    cluster: ['effect/handshakes-fail', 'rancher/fleet-agent-not-registered'],
   },
   cases: [
     { with: [...TO_CONTROL_PLANE, 'valid for ... <10.96.0.1|10.43.0.1>'], facts: { ofCluster: 'yes' } },

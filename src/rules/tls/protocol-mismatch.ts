@@ -1,4 +1,3 @@
-import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -27,10 +26,7 @@ export default defineRule({
     'SSL_ERROR_RX_RECORD_TOO_LONG',
   ],
   details: ['<https|http>://{server:text}/ ... <server gave|tls:|malformed>', 'https://{server}: <http:|tls:>'],
-  explains: {
-    cluster: HANDSHAKES_FAIL,
-    pod: ['workload/probe-failing', 'workload/crash-loop'],
-  },
+  explains: { pod: ['workload/probe-failing', 'workload/crash-loop'], cluster: ['effect/handshakes-fail'] },
   title: {
     en: 'One side speaks plain HTTP and the other TLS[[, at {server}]]',
     zh: '一端用明文 HTTP，另一端用 TLS[[（{server}）]]',

@@ -1,5 +1,4 @@
 import { FROM_KUBECTL } from '../certificate-owners.js';
-import { HANDSHAKES_FAIL } from '../effects.js';
 import { defineRule, type Examples } from '../rule.js';
 import { TAKE_ADMIN_KUBECONFIG } from '../shell.js';
 
@@ -45,16 +44,19 @@ export default defineRule({
     'https://{server}: <x509|tls>',
   ],
   explains: {
+    pod: ['workload/crash-loop', 'image/pull-failed', 'cert-manager/issuer-not-ready'],
+    node: [
+      'distro/server-unreachable',
+      'distro/service-failed',
+      'runtime/sandbox-create-failed',
+      'dns/coredns-not-ready',
+    ],
     cluster: [
-      ...HANDSHAKES_FAIL,
-      'rancher/fleet-agent-not-registered',
-      'provisioning/agent-not-checked-in',
-      'provisioning/probes-pending',
+      'effect/handshakes-fail',
+      'effect/agent-cut-off',
       'provisioning/rke-healthcheck-failed',
       'tls/client-certificate-rejected',
     ],
-    node: ['distro/server-unreachable', 'distro/service-failed', 'runtime/sandbox-create-failed'],
-    pod: ['workload/crash-loop', 'image/pull-failed'],
   },
   cases: [
     { with: ['/k8s/clusters/'], facts: { throughRancher: 'yes' } },

@@ -8,12 +8,6 @@ export default defineRule({
     { match: 'release {release} failed, and has been rolled back due to', weak: true, confidence: 'possible' },
   ],
   explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/rollout-stalled',
-      'workload/init-container-blocked',
-    ],
     dependency: [
       'image/not-found',
       'image/never-pull',
@@ -33,6 +27,7 @@ export default defineRule({
       'storage/host-path-invalid',
       'storage/mount-timeout',
     ],
+    pod: ['effect/pod-cut-off'],
   },
   inspect: badRollouts,
   observes: ['change', 'revision', 'previous', 'resource', 'manager'],

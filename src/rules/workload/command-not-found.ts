@@ -46,14 +46,8 @@ export default defineRule({
   ],
   details: ['exec: {command}:', 'exec {command}: <no such|permission>'],
   explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/container-create-failed',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-    ],
+    dependency: ['network/service-without-endpoints'],
+    pod: ['effect/pod-cut-off', 'workload/container-create-failed', 'workload/job-failed'],
   },
   perOwner: true,
   title: { en: 'The command[[ {command}]] cannot be run in the container', zh: '容器里无法执行命令[[ {command}]]' },

@@ -12,10 +12,7 @@ export default defineRule({
     { match: 'eviction manager: pods ranked for eviction', weak: true },
     { match: 'EvictionThresholdMet', weak: true },
   ],
-  causes: {
-    pod: ['node/disk-full', 'node/memory-pressure', 'workload/ephemeral-storage-exceeded', 'node/pid-exhausted'],
-    node: ['node/disk-full', 'node/memory-pressure', 'node/pid-exhausted'],
-  },
+  likelyCauses: ['node/disk-full', 'node/memory-pressure', 'workload/ephemeral-storage-exceeded', 'node/pid-exhausted'],
   explains: { pod: ['workload/rollout-stalled', 'workload/job-failed'] },
   title: { en: '{pod|A pod} was evicted from its node', zh: 'Pod[[ {pod}]] 被节点驱逐' },
   explanation: [

@@ -12,17 +12,16 @@ export default defineRule({
   ],
   details: ['Kill<ed|> process {_:int} ({process})', 'task={process},'],
   explains: {
+    dependency: ['network/service-without-endpoints'],
     pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
+      'effect/pod-cut-off',
       'workload/job-failed',
-      'workload/rollout-stalled',
-      'workload/init-container-blocked',
       'workload/container-create-failed',
       'runtime/sandbox-create-failed',
     ],
+    node: ['network/cni-agent-unreachable', 'runtime/sandbox-changed'],
   },
-  causes: { node: ['node/memory-pressure'] },
+  likelyCauses: ['node/memory-pressure'],
   perOwner: true,
   title: {
     en: 'The container[[ {container}]][[ of {pod}]] was killed for using too much memory',

@@ -46,15 +46,7 @@ export default defineRule({
     { match: 'permission denied (are you root?)', weak: true },
   ],
   details: ['Permission denied: {path}', 'permission denied, <open|mkdir> {path}'],
-  explains: {
-    pod: [
-      'workload/crash-loop',
-      'workload/probe-failing',
-      'workload/init-container-blocked',
-      'workload/job-failed',
-      'workload/rollout-stalled',
-    ],
-  },
+  explains: { pod: ['effect/pod-cut-off', 'workload/job-failed'] },
   perOwner: true,
   title: {
     en: "The container's user may not use a path or port[[: {path}]][[: {port}]]",

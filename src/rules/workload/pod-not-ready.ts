@@ -11,16 +11,14 @@ export default defineRule({
   inspect: unreadyPods,
   incidental: true,
   identity: ['stranded'],
-  explains: { dependency: ['workload/rollout-stalled'] },
-  causes: {
-    node: [
-      'node/not-ready',
-      'node/kubelet-not-running',
-      'runtime/socket-unreachable',
-      'node/memory-pressure',
-      'node/disk-full',
-    ],
-  },
+  explains: { dependency: ['workload/rollout-stalled', 'network/service-without-endpoints'] },
+  likelyCauses: [
+    'node/not-ready',
+    'node/kubelet-not-running',
+    'runtime/socket-unreachable',
+    'node/memory-pressure',
+    'node/disk-full',
+  ],
   title: {
     en: '{pod|A pod} is not ready, through no fault of its containers',
     zh: 'Pod [[{pod} ]]没有就绪，问题不在它的容器',

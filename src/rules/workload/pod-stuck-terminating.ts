@@ -9,16 +9,14 @@ export default defineRule({
   ],
   inspect: podsStuckTerminating,
   incidental: true,
-  explains: { dependency: ['workload/rollout-stalled'] },
-  causes: {
-    node: [
-      'node/not-ready',
-      'runtime/socket-unreachable',
-      'node/kubelet-not-running',
-      'runtime/pleg-unhealthy',
-      'node/filesystem-read-only',
-    ],
-  },
+  explains: { dependency: ['workload/rollout-stalled', 'api/namespace-terminating'] },
+  likelyCauses: [
+    'node/not-ready',
+    'runtime/socket-unreachable',
+    'node/kubelet-not-running',
+    'runtime/pleg-unhealthy',
+    'node/filesystem-read-only',
+  ],
   title: {
     en: '{pod|A pod} was deleted, and does not finish terminating',
     zh: 'Pod [[{pod} ]]已被删除，却一直停在 Terminating',

@@ -50,12 +50,16 @@ export default defineRule({
   ],
   settles: true,
   explains: {
+    dependency: ['network/service-without-endpoints'],
     pod: [
       'workload/container-create-failed',
       'workload/rollout-stalled',
       'storage/mount-timeout',
       'workload/init-container-blocked',
       'workload/job-failed',
+      'scheduling/pod-pending',
+      'workload/crash-loop',
+      'workload/pod-stuck-creating',
     ],
   },
   perOwner: true,

@@ -10,6 +10,7 @@ export default defineRule({
   ],
   details: ['non-numeric user ({user})', 'container: {container})'],
   explains: {
+    dependency: ['network/service-without-endpoints'],
     pod: [
       'workload/container-create-failed',
       'workload/rollout-stalled',

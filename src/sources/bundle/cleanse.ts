@@ -1,10 +1,10 @@
+import type { LiveEntry } from '../../evidence/entry.js';
 import { isKind, type KubeObject } from '../../evidence/object-types.js';
 import type { Pseudonyms } from '../../evidence/pseudonyms.js';
 import type { RancherObject } from '../../evidence/rancher/kept.js';
 import { MASK, mask } from '../../evidence/redact.js';
 import { isSecretField } from '../../evidence/secrets/names.js';
 import { isHarmless } from '../../evidence/secrets/values.js';
-import type { LiveEntry } from '../node/sink.js';
 
 /** These say what an object is, and name no site. A group such as example.com is in them. */
 const STRUCTURAL = /^(?:apiVersion|kind|type)$/;

@@ -1,14 +1,14 @@
+import type { LiveEntry, Sink } from '../../evidence/entry.js';
 import type { Pseudonyms } from '../../evidence/pseudonyms.js';
-import { connect } from '../cluster/diagnose-cluster.js';
+import { connect } from '../cluster/connect.js';
 import { readCluster } from '../cluster/read-cluster.js';
-import { type NodeOptions, readNode } from '../node/diagnose-node.js';
 import { findMachine } from '../node/machine.js';
 import { notANode } from '../node/read-host.js';
-import type { LiveEntry, LiveSink } from '../node/sink.js';
+import { type NodeReadOptions, readNode } from '../node/read-node.js';
 import { cleansed } from './cleanse.js';
 import { checkDestination, writeBundle } from './write-bundle.js';
 
-export interface CollectOptions extends NodeOptions {
+export interface CollectOptions extends NodeReadOptions {
   /** False leaves out this machine, even if it is a node. */
   node?: boolean | undefined;
   /** Replaces a file that is already there. */
@@ -16,7 +16,7 @@ export interface CollectOptions extends NodeOptions {
   pseudonyms?: Pseudonyms | undefined;
 }
 
-async function read(sink: LiveSink, options: CollectOptions): Promise<void> {
+async function read(sink: Sink<LiveEntry>, options: CollectOptions): Promise<void> {
   const machine = options.node === false ? undefined : findMachine(options.root, options.distro);
   if (machine) return readNode(machine, sink, options);
   if (options.root || options.cluster === false) throw notANode(options.root);

@@ -1,22 +1,25 @@
 import { nodeRead } from '../../diagnosis/node-read.js';
-import { InputError } from '../../evidence/input-error.js';
+import type { LiveEntry } from '../../evidence/entry.js';
+import { InputError, type Reason } from '../../evidence/input-error.js';
+import { slim } from '../../evidence/slim.js';
 import { State } from '../../evidence/state.js';
 import { formatTime } from '../../evidence/time.js';
 import { type Chunks, gather } from '../byte-stream.js';
 import type { Intake } from '../intake.js';
-import { type LiveEntry, liveSinkInto } from '../node/sink.js';
 import { BUNDLE_VERSION } from './format.js';
+import type { Bundle } from './join.js';
 
 const LARGEST_PART = 64 << 20;
+const MOST_BYTES = 1 << 30;
 
 const damagedAt = (line: number): InputError =>
   new InputError({
     en: `line ${line} is not as kubevet collect writes it, and the rest of this part was not read. Collect it again`,
     zh: `第 ${line} 行不是 kubevet collect 写出的格式，该文件的其余内容没有读取。请重新采集`,
   });
-const SECOND_BUNDLE = {
-  en: 'it is of a second kubevet bundle. Give one at a time',
-  zh: '它属于另一个 kubevet 采集包。请一次只提供一个',
+const TOO_MUCH = {
+  en: 'the kubevet bundles hold more than 1 GiB in all, and the rest was not read. Give fewer at a time',
+  zh: 'kubevet 采集包的总量超过 1 GiB，其余内容没有读取。请减少一次提供的数量',
 };
 
 const areTexts = (...values: unknown[]): boolean => values.every((value) => typeof value === 'string');
@@ -33,7 +36,7 @@ function isSound(entry: LiveEntry): boolean {
     case 'start':
       return areTexts(entry.context, entry.server, formatTime(entry.time), formatTime(entry.clock));
     case 'object':
-      return areTexts(entry.object.kind, entry.object.metadata.name);
+      return areTexts(slim(entry.object).kind, entry.object.metadata.name);
     case 'skipped':
       return areTexts(entry.source, entry.reason.en, entry.reason.zh);
     case 'service-log':
@@ -55,17 +58,37 @@ function isSound(entry: LiveEntry): boolean {
   }
 }
 
-const finished = new WeakSet<Intake>();
+/** A bundle ends with its last part. One that was cut short ends where another's first entry comes. */
+function bundleFor(source: string, text: string, { bundles }: Intake): Bundle {
+  const open = bundles.at(-1);
+  const first = /^.*\n\{"type":"(host|start)"/.exec(text.slice(0, 500))?.[1];
+  const isAnother = first && open?.entries.some(({ type }) => type === first || type === 'start');
+  if (!open || open.hasEnded || isAnother)
+    bundles.push({
+      source: source.replace(/\/?kubevet\/[^/]*$/, '') || source,
+      entries: [],
+      bytes: 0,
+      hasEnded: false,
+    });
+  return bundles.at(-1) as Bundle;
+}
 
-/** Reads one part of a bundle into the intake, as the live run did. */
+/** Without the rest, finding nothing means nothing. */
+function markDamaged({ entries }: Bundle, source: string, reason: Reason): void {
+  for (const entry of entries) if (entry.type === 'host') entry.host.isComplete = false;
+  entries.push({ type: 'skipped', source, reason, isCore: true });
+}
+
+/** Adds one part of a bundle to the intake's bundles. */
 export async function readPart(source: string, chunks: Chunks, intake: Intake): Promise<void> {
   const text = (await gather(chunks, LARGEST_PART))?.toString() ?? '';
-  const sink = liveSinkInto(intake);
+  const bundle = bundleFor(source, text, intake);
+  bundle.bytes += text.length;
   const cut = text.indexOf('\n') + 1 || text.length;
   let line = 1;
-  const add = async (entry: LiveEntry): Promise<void> => {
+  const add = (entry: LiveEntry): void => {
     if (!isSound(entry)) throw damagedAt(line);
-    await sink.add(entry);
+    bundle.entries.push(entry);
   };
   try {
     const { kubevetBundle: version, log, isLast } = JSON.parse(text.slice(0, cut));
@@ -74,20 +97,18 @@ export async function readPart(source: string, chunks: Chunks, intake: Intake): 
         en: `it is of bundle format ${Number(version)}, and this kubevet reads ${BUNDLE_VERSION}. Use a newer kubevet`,
         zh: `它的采集包格式版本是 ${Number(version)}，当前 kubevet 只支持 ${BUNDLE_VERSION}。请升级 kubevet`,
       });
-    if (finished.has(intake)) throw new InputError(SECOND_BUNDLE);
-    if (isLast) finished.add(intake);
+    if (intake.bundles.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES) throw new InputError(TOO_MUCH);
+    bundle.hasEnded = isLast === true;
     const body = text.slice(cut);
-    if (log)
-      return await add(log.type === 'log' ? { ...log, log: { ...log.log, text: body } } : { ...log, text: body });
+    if (log) return add(log.type === 'log' ? { ...log, log: { ...log.log, text: body } } : { ...log, text: body });
     for (const json of body.split('\n')) {
       line++;
-      if (json.trim()) await add(JSON.parse(json));
+      if (json.trim()) add(JSON.parse(json));
     }
-    intake.documents.push({ source, lines: line - 1 });
+    await intake.sink.add({ type: 'document', source, lines: line - 1 });
   } catch (error) {
     const isOfInput = error instanceof SyntaxError || error instanceof TypeError || error instanceof RangeError;
-    if (intake.state.survey) intake.state.survey.isComplete = false;
-    if (intake.state.host) intake.state.host.isComplete = false;
-    throw isOfInput ? damagedAt(line) : error;
+    if (!isOfInput && !(error instanceof InputError)) throw error;
+    markDamaged(bundle, source, (error instanceof InputError ? error : damagedAt(line)).reason);
   }
 }

@@ -4,10 +4,9 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { pack } from 'tar-stream';
+import { type LiveEntry, logSource } from '../../evidence/entry.js';
 import { InputError } from '../../evidence/input-error.js';
 import { VERSION } from '../../version.generated.js';
-import { logSource } from '../cluster/sink.js';
-import type { LiveEntry } from '../node/sink.js';
 import { BUNDLE_VERSION } from './format.js';
 
 const PART_BYTES = 4 << 20;

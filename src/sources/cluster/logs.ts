@@ -3,6 +3,7 @@ import { isFlapping, statusesOf } from '../../evidence/cluster/containers.js';
 import { isInFocus } from '../../evidence/cluster/dependencies.js';
 import { keyOf, podsOn, topOwnerOf } from '../../evidence/cluster/owners.js';
 import { hasCondition, isFailing, isNodeDown } from '../../evidence/cluster/pod-standing.js';
+import { type ContainerLog, logSource } from '../../evidence/entry.js';
 import type { Pod } from '../../evidence/object-types.js';
 import type { State } from '../../evidence/state.js';
 import { SECOND } from '../../evidence/time.js';
@@ -11,7 +12,6 @@ import { PODS } from './checked-kinds.js';
 import type { ApiClient, ApiRequest } from './client.js';
 import { failureOf, type Reader, reasonOf } from './reader.js';
 import { pathOf } from './resources.js';
-import { type ContainerLog, logSource } from './sink.js';
 
 /** docs/cluster.md states these. */
 const LOG_LIMITS = { containers: 40, lines: 200, bytes: 1 << 20, kubelets: 24 };

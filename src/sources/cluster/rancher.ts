@@ -2,6 +2,7 @@ import { bindsAgent, type Grant, keptOfGrant, unmetBy } from '../../evidence/ran
 import { agentIn } from '../../evidence/rancher/downstream.js';
 import { MACHINE, PLAN_TYPE } from '../../evidence/rancher/kept.js';
 import { asRequestError, hasStatus } from './api-error.js';
+import { readRancherCertificates } from './rancher-certificates.js';
 import { type Reader, reasonOf } from './reader.js';
 import { nameOf, pathOf, type Resource } from './resources.js';
 
@@ -10,7 +11,7 @@ const RBAC = { apiVersion: 'rbac.authorization.k8s.io/v1', isNamespaced: false }
 const BINDINGS: Resource = { ...RBAC, kind: 'ClusterRoleBinding', plural: 'clusterrolebindings' };
 const ROLES: Resource = { ...RBAC, kind: 'ClusterRole', plural: 'clusterroles' };
 
-/** The only Secrets whose data is fetched. How far each plan got is kept, and the plan is dropped. */
+/** How far each plan got is kept, and the plan is dropped. */
 async function readPlans(reader: Reader): Promise<void> {
   for (const namespace of new Set(reader.state.all(MACHINE).map(({ metadata }) => metadata.namespace))) {
     const options = { namespace, fieldSelector: `type=${PLAN_TYPE}`, pageSize: 50 };
@@ -39,5 +40,6 @@ async function readAgentRights(reader: Reader): Promise<void> {
 /** What only a management cluster, or only a downstream one, is asked for. */
 export async function readRanchers(reader: Reader): Promise<void> {
   await readPlans(reader);
+  await readRancherCertificates(reader);
   if (agentIn(reader.state)) await readAgentRights(reader);
 }

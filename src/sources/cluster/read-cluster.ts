@@ -3,6 +3,7 @@ import { DELETION_PATIENCE, type Namespace } from '../../evidence/cluster/deleti
 import { contentOf } from '../../evidence/cluster/owners.js';
 import { isFailing } from '../../evidence/cluster/pod-standing.js';
 import { hostsNamedBy } from '../../evidence/cluster/services.js';
+import type { ClusterEntry, Sink } from '../../evidence/entry.js';
 import { InputError } from '../../evidence/input-error.js';
 import { didYouMean } from '../../evidence/nearest.js';
 import { conditionOf, type KubeObject, qualifiedKind, subjectFor } from '../../evidence/object-types.js';
@@ -18,7 +19,6 @@ import { readLogs } from './logs.js';
 import { readRanchers } from './rancher.js';
 import { inTurns, Reader, reasonOf } from './reader.js';
 import { nameOf, pathOf, type Resource } from './resources.js';
-import type { ClusterSink } from './sink.js';
 
 export interface ReadOptions {
   /** By default, all. */
@@ -179,7 +179,11 @@ async function firstContact(reader: Reader, namespace: string | undefined): Prom
  * Reads what the checks need into the sink, with GET requests only. A server that cannot be reached is no error here:
  * the reason goes into the sink as evidence.
  */
-export async function readCluster(client: ApiClient, sink: ClusterSink, options: ReadOptions = {}): Promise<void> {
+export async function readCluster(
+  client: ApiClient,
+  sink: Sink<ClusterEntry>,
+  options: ReadOptions = {},
+): Promise<void> {
   checkReadOptions(options);
   const reader = new Reader(client, sink, options.onProgress);
   const contact = await firstContact(reader, options.namespace);

@@ -1,3 +1,5 @@
+import type { ClusterEntry, Sink } from '../../evidence/entry.js';
+import { addToState } from '../../evidence/fill-state.js';
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import { type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
 import { withoutPlan } from '../../evidence/rancher/plan.js';
@@ -7,7 +9,6 @@ import type { RequestFailure } from '../../evidence/survey.js';
 import { ApiError, asRequestError, ConnectionError, hasStatus, isTimeout, type RequestError } from './api-error.js';
 import type { ApiClient } from './client.js';
 import { type ListOptions, nameOf, pagesOf, type Resource } from './resources.js';
-import { addToState, type ClusterEntry, type ClusterSink } from './sink.js';
 
 /** After this many lists have timed out, the rest would too. */
 const MOST_TIMEOUTS = 4;
@@ -43,7 +44,7 @@ export class Reader {
 
   constructor(
     readonly client: ApiClient,
-    private readonly sink: ClusterSink,
+    private readonly sink: Sink<ClusterEntry>,
     private readonly onProgress?: (source: string, objects: number) => void,
   ) {}
 

@@ -47,19 +47,19 @@ export async function diagnoseFleet(options: FleetOptions = {}): Promise<FleetRe
   const { env = process.env, timeout: silence = USUAL_SILENCE, lang = 'en' } = options;
   const { server, members: all, gap } = await rosterOf(options);
   const members = chosen(all, options.clusters);
-  const observer = { rules: builtInRules(options.rules) };
+  const ruleSet = builtInRules(options.rules);
   const seats = new Seats(options.concurrency ?? 6);
   let done = 0;
   const outcomes = await Promise.all(
     members.map(async (member) => {
       const seat = seats.reserve();
       await seat.take();
-      const examination = { observer, preferences: options, env, silence, seat };
+      const examination = { ruleSet, preferences: options, env, silence, seat };
       const outcome = await diagnoseMember(member, examination).finally(seat.leave);
       options.onProgress?.(++done, members.length, member.name);
       return outcome;
     }),
   );
   const gaps = gap ? [{ source: gap.source, reason: gap.reason[lang] }] : [];
-  return mergeFleet(outcomes, { server, gaps, language: lang, rules: observer.rules });
+  return mergeFleet(outcomes, { server, gaps, language: lang, rules: ruleSet });
 }

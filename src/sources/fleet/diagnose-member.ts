@@ -1,20 +1,20 @@
-import { conclude, type Preferences } from '../../diagnosis/conclude.js';
+import type { Preferences } from '../../diagnosis/conclude.js';
 import { withConnection } from '../../diagnosis/connection-flags.js';
 import type { MemberOutcome } from '../../diagnosis/fleet-merge.js';
-import type { Observer } from '../../diagnosis/observe.js';
+import type { RuleSet } from '../../diagnosis/rule-set.js';
+import { run } from '../../diagnosis/run.js';
+import type { ClusterEntry, Sink, Source } from '../../evidence/entry.js';
 import { InputError, type Reason } from '../../evidence/input-error.js';
 import { ConnectionError } from '../cluster/api-error.js';
 import { noteUnreachable } from '../cluster/contact.js';
 import { readCluster } from '../cluster/read-cluster.js';
 import { Reader } from '../cluster/reader.js';
-import { type ClusterSink, sinkInto } from '../cluster/sink.js';
 import type { Target } from '../cluster/target.js';
-import { Intake } from '../intake.js';
 import type { Member, RancherView } from './member.js';
 import { type Watch, WatchedClient } from './watched-client.js';
 
 export interface Examination extends Omit<Watch, 'objectsHeld'> {
-  observer: Observer;
+  ruleSet: RuleSet;
   preferences: Preferences;
 }
 
@@ -25,13 +25,13 @@ const unforeseen = (error: unknown): Reason => ({
 });
 
 /** Returns whether the cluster was read to the end. */
-async function read(target: Target, intake: Intake, watch: Examination): Promise<boolean> {
-  const { state } = intake;
-  const client = new WatchedClient(target, { ...watch, objectsHeld: () => state.size });
-  const sink = sinkInto(intake);
+async function read(target: Target, sink: Sink, watch: Examination): Promise<boolean> {
+  let objects = 0;
+  const client = new WatchedClient(target, { ...watch, objectsHeld: () => objects });
   let isCutShort = false;
-  const untilSilent: ClusterSink = {
+  const untilSilent: Sink<ClusterEntry> = {
     add(entry) {
+      if (entry.type === 'object') objects++;
       // Requests that we ended ourselves say nothing about a kubelet, and one silence is not thirty gaps.
       if (!client.hasFallenSilent || (entry.type !== 'probe' && entry.type !== 'skipped')) return sink.add(entry);
       isCutShort ||= entry.type === 'skipped' ? entry.isCore === true : entry.probe.of === 'server';
@@ -42,10 +42,14 @@ async function read(target: Target, intake: Intake, watch: Examination): Promise
     await readCluster(client, untilSilent);
     if (isCutShort)
       await noteUnreachable(new Reader(client, sink), new ConnectionError('ETIMEDOUT', 'no answer in time'));
-    if (client.hasFallenSilent && state.size)
-      intake.skip(target.context, {
-        en: 'it fell silent part of the way through. Try a longer --timeout',
-        zh: '读取到一半时没有了响应。可以加大 --timeout 再试',
+    if (client.hasFallenSilent && objects)
+      await sink.add({
+        type: 'skipped',
+        source: target.context,
+        reason: {
+          en: 'it fell silent part of the way through. Try a longer --timeout',
+          zh: '读取到一半时没有了响应。可以加大 --timeout 再试',
+        },
       });
     return !client.hasFallenSilent;
   } finally {
@@ -53,16 +57,12 @@ async function read(target: Target, intake: Intake, watch: Examination): Promise
   }
 }
 
-async function addRancherView(
-  { id, message, complaints }: RancherView,
-  intake: Intake,
-  isReached: boolean,
-): Promise<void> {
+async function addRancherView({ id, message, complaints }: RancherView, sink: Sink, isReached: boolean): Promise<void> {
   const lines = new Set([message ?? [], isReached ? [] : complaints].flat());
   if (!lines.size) return;
-  const stream = intake.openText({ source: `Rancher /v3/clusters/${id}` });
-  await stream.write(Buffer.from([...lines, ''].join('\n')));
-  await stream.end();
+  const origin = { source: `Rancher /v3/clusters/${id}` };
+  await sink.add({ type: 'text', origin, bytes: Buffer.from([...lines, ''].join('\n')) });
+  await sink.add({ type: 'text-end', origin });
 }
 
 /** Diagnoses one cluster. Whatever is wrong with it or with its context ends up in the outcome. */
@@ -70,15 +70,25 @@ export async function diagnoseMember(
   { name, target, rancher, connection = {}, sides }: Member,
   examination: Examination,
 ): Promise<MemberOutcome> {
-  const { observer, preferences } = examination;
-  const intake = new Intake(observer, { workers: 0 });
-  const isWhole = await (async () => read(target(), intake, examination))().catch((error: unknown) => {
-    intake.skip(name, error instanceof InputError ? error.reason : unforeseen(error));
-    return false;
-  });
-  const isReached = !intake.state.probes.some(({ of }) => of === 'server');
-  if (rancher) await addRancherView(rancher, intake, isReached);
-  const report = withConnection(conclude(await intake.finish(), observer, preferences), connection, sides);
+  const { ruleSet, preferences } = examination;
+  let [isWhole, isReached] = [false, true];
+  const source: Source = async (sink) => {
+    const add: Sink['add'] = (entry) => {
+      isReached &&= entry.type !== 'probe' || entry.probe.of !== 'server';
+      return sink.add(entry);
+    };
+    try {
+      isWhole = await read(target(), { add }, examination);
+    } catch (error) {
+      await add({
+        type: 'skipped',
+        source: name,
+        reason: error instanceof InputError ? error.reason : unforeseen(error),
+      });
+    }
+    if (rancher) await addRancherView(rancher, sink, isReached);
+  };
+  const report = withConnection((await run(source, { ...preferences, ruleSet })).report, connection, sides);
   const isComplete = isWhole && report.cluster?.complete === true;
   return { name, id: rancher?.id, rancherState: rancher?.state, report, isReached, isComplete };
 }

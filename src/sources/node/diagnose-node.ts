@@ -1,81 +1,17 @@
-import { builtInRules } from '../../diagnosis/built-in.js';
-import { conclude, type Preferences } from '../../diagnosis/conclude.js';
 import { withConnection } from '../../diagnosis/connection-flags.js';
 import type { Report } from '../../diagnosis/report.js';
-import { InputError, type Reason } from '../../evidence/input-error.js';
-import type { Recogniser } from '../../rules/rule.js';
-import { ApiClient } from '../cluster/client.js';
+import { type RunOptions, run } from '../../diagnosis/run.js';
 import { connectionOf } from '../cluster/connection.js';
-import type { ConnectOptions } from '../cluster/diagnose-cluster.js';
-import { findKubeconfig } from '../cluster/kubeconfig.js';
-import { type ReadOptions, readCluster } from '../cluster/read-cluster.js';
-import { targetOf } from '../cluster/target.js';
-import { Intake } from '../intake.js';
-import { findMachine, type Machine } from './machine.js';
-import { type HostOptions, notANode, readMachine } from './read-host.js';
-import { type LiveSink, liveSinkInto } from './sink.js';
+import { findMachine } from './machine.js';
+import { notANode } from './read-host.js';
+import { type NodeReadOptions, readNode } from './read-node.js';
 
-export interface NodeOptions extends HostOptions, ConnectOptions, Preferences, Pick<ReadOptions, 'onProgress'> {
-  /** False reads the node alone. */
-  cluster?: boolean | undefined;
-  /** A team's own rules, as `parseRules` returns them. */
-  rules?: readonly Recogniser[] | undefined;
-}
-
-/** Someone on a node often came because the API server hangs. */
-const CLUSTER_TIMEOUT = 8000;
-const NO_KUBECONFIG: Reason = {
-  en: 'there is no kubeconfig here, so only the node was checked. Give --kubeconfig FILE for the cluster too',
-  zh: '本机没有 kubeconfig，因此只检查了节点。如需同时检查集群，请加 --kubeconfig 文件',
-};
-
-/**
- * A client for the node's cluster. The server's own kubeconfig comes before ~/.kube/config, which may be an old copy or
- * another cluster's. Addresses in a copy of a node are never dialled.
- */
-export function clientFor(machine: Machine, options: ConnectOptions): ApiClient | undefined {
-  const { files, supervisor, isLive } = machine;
-  const { context, env = process.env } = options;
-  if (!isLive && !options.kubeconfig && !context) return undefined;
-  const own = supervisor ? `/etc/rancher/${supervisor.name}/${supervisor.name}.yaml` : '/etc/kubernetes/admin.conf';
-  const isOwnUsable = !context && !env.KUBECONFIG && files.quietly().text(own) !== undefined;
-  const kubeconfig = options.kubeconfig ?? (isOwnUsable ? files.locate(own) : undefined);
-  const config = findKubeconfig({ ...options, kubeconfig });
-  const timeout = options.timeout ?? CLUSTER_TIMEOUT;
-  return config && new ApiClient(targetOf(config, context, env), { ...options, timeout });
-}
-
-async function readItsCluster(machine: Machine, sink: LiveSink, options: NodeOptions): Promise<void> {
-  let client: ApiClient | undefined;
-  try {
-    client = clientFor(machine, options);
-    if (client) await readCluster(client, sink, { onProgress: options.onProgress });
-    else await sink.add({ type: 'skipped', source: 'cluster', reason: NO_KUBECONFIG });
-  } catch (error) {
-    // Only a kubeconfig that was asked for by name has to work.
-    if (!(error instanceof InputError) || options.kubeconfig || options.context) throw error;
-    await sink.add({ type: 'skipped', source: 'cluster', reason: error.reason });
-  } finally {
-    client?.close();
-  }
-}
-
-/** Reads a node into the sink, then its cluster where a kubeconfig works. */
-export async function readNode(machine: Machine, sink: LiveSink, options: NodeOptions = {}): Promise<void> {
-  const { host, logs, skips } = await readMachine(machine, options);
-  await sink.add({ type: 'host', host });
-  for (const { source, reason } of skips) await sink.add({ type: 'skipped', source, reason });
-  for (const { source, service, text } of logs)
-    await sink.add({ type: 'service-log', source, service, node: host.name, text });
-  if (options.cluster !== false) await readItsCluster(machine, sink, options);
-}
+export interface NodeOptions extends NodeReadOptions, RunOptions {}
 
 /** Diagnoses this node, and its cluster where a kubeconfig works. It only reads. */
 export async function diagnoseNode(options: NodeOptions = {}): Promise<Report> {
   const machine = findMachine(options.root, options.distro);
   if (!machine) throw notANode(options.root);
-  const observer = { rules: builtInRules(options.rules) };
-  const intake = new Intake(observer, { workers: 0 });
-  await readNode(machine, liveSinkInto(intake), options);
-  return withConnection(conclude(await intake.finish(), observer, options), connectionOf(options));
+  const { report } = await run((sink) => readNode(machine, sink, options), options);
+  return withConnection(report, connectionOf(options));
 }

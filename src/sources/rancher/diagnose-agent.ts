@@ -1,8 +1,8 @@
-import { builtInRules } from '../../diagnosis/built-in.js';
-import { conclude, type Preferences } from '../../diagnosis/conclude.js';
 import { withConnection } from '../../diagnosis/connection-flags.js';
 import { safe } from '../../diagnosis/quote.js';
 import type { ConnectionStep, Report } from '../../diagnosis/report.js';
+import { type RunOptions, run } from '../../diagnosis/run.js';
+import type { Source } from '../../evidence/entry.js';
 import {
   compareSettings,
   comparisonText,
@@ -12,22 +12,20 @@ import {
   variableOf,
 } from '../../evidence/rancher/agent-settings.js';
 import { agentIn } from '../../evidence/rancher/downstream.js';
-import type { Recogniser } from '../../rules/rule.js';
+import { stateOf } from '../../evidence/state.js';
+import type { ConnectOptions } from '../cluster/connect.js';
 import { connectionOf } from '../cluster/connection.js';
-import type { ConnectOptions } from '../cluster/diagnose-cluster.js';
-import { Intake } from '../intake.js';
 import { readFiles } from '../read-files.js';
 import { readAgent, readSettings } from './read-settings.js';
 import { tryServer } from './try-server.js';
 
-export interface AgentOptions extends Preferences {
+export interface AgentOptions extends RunOptions {
   /** The one address that is tried. None that is found in a cluster ever is. */
   url?: URL | undefined;
   downstream?: ConnectOptions | undefined;
   management?: ConnectOptions | undefined;
   /** For each step. */
   timeout: number;
-  rules?: readonly Recogniser[] | undefined;
 }
 
 const NOT_TRIED = {
@@ -42,26 +40,31 @@ const NO_PROXY = {
 /** Compares the agent with Rancher's settings, and tries its way to `url`. `isComplete` is whether finding nothing means anything. */
 export async function diagnoseAgent(options: AgentOptions): Promise<{ report: Report; isComplete: boolean }> {
   const { url, downstream, management, timeout } = options;
-  const observer = { rules: builtInRules(options.rules) };
-  const intake = new Intake(observer, { workers: 0 });
-  if (downstream) await readAgent(downstream, intake.state);
-  if (management) await readSettings(management, intake.state);
-  const deployment = agentIn(intake.state);
-  const [agent, rancher] = [deployment && settingsOfAgent(deployment), settingsOfRancher(intake.state)];
+  const objects = [
+    ...(downstream ? [await readAgent(downstream)] : []),
+    ...(management ? await readSettings(management) : []),
+  ];
+  const state = stateOf(objects);
+  const deployment = agentIn(state);
+  const [agent, rancher] = [deployment && settingsOfAgent(deployment), settingsOfRancher(state)];
   const compared = (agent && rancher ? compareSettings(agent, rancher) : []).map(
     (one): ConnectionStep => ({ step: one.setting, ok: one.isSame, detail: comparisonText(one) }),
   );
   const tried = url ? await tryServer(url, agent ?? rancher ?? {}, timeout) : [];
 
   const isElsewhere = url && agent?.server && originOf(agent.server) !== url.origin;
-  if (isElsewhere) intake.skip(`CATTLE_SERVER=${agent.server}`, NOT_TRIED);
-  if (url && deployment && ['HTTPS_PROXY', 'https_proxy'].some((name) => variableOf(deployment, name)))
-    intake.skip('HTTPS_PROXY', NO_PROXY);
+  const hasProxy = url && deployment && ['HTTPS_PROXY', 'https_proxy'].some((name) => variableOf(deployment, name));
   const failures = tried.filter(({ ok }) => !ok);
   const texts = failures.map(({ detail }) => ({ source: `${url?.origin}`, chunks: [Buffer.from(`${detail}\n`)] }));
   const connection = [...compared, ...tried].map((one) => ({ ...one, detail: safe(one.detail) }));
+  const source: Source = async (sink) => {
+    for (const object of objects) await sink.add({ type: 'object', object });
+    if (isElsewhere) await sink.add({ type: 'skipped', source: `CATTLE_SERVER=${agent.server}`, reason: NOT_TRIED });
+    if (hasProxy) await sink.add({ type: 'skipped', source: 'HTTPS_PROXY', reason: NO_PROXY });
+    await readFiles(texts, sink);
+  };
   const sides = { downstream: connectionOf(downstream ?? {}), rancher: management && connectionOf(management) };
-  const report = conclude(await readFiles(texts, intake), observer, options);
+  const { report } = await run(source, options);
   return {
     report: { ...withConnection(report, sides.downstream, sides), connection },
     isComplete: connection.length > 0 && !failures.length && !isElsewhere,

@@ -4,10 +4,10 @@ import type { KubeObject, ObjectOf } from '../../evidence/object-types.js';
 import { settingsOfRancher } from '../../evidence/rancher/agent-settings.js';
 import { AGENT, CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
 import { AGENT_SETTINGS } from '../../evidence/rancher/kept.js';
-import type { State } from '../../evidence/state.js';
+import { stateOf } from '../../evidence/state.js';
 import { asRequestError, hasStatus } from '../cluster/api-error.js';
 import { CHECKED_KINDS, resourceNamed } from '../cluster/checked-kinds.js';
-import { type ConnectOptions, connect } from '../cluster/diagnose-cluster.js';
+import { type ConnectOptions, connect } from '../cluster/connect.js';
 import { slimItem } from '../cluster/reader.js';
 import { pathOf, type Resource } from '../cluster/resources.js';
 
@@ -35,12 +35,12 @@ const noAgent = (why: string): Reason => ({
 });
 
 /** The agent's Deployment. The Secret with its token is never read. */
-export async function readAgent(options: ConnectOptions, state: State): Promise<void> {
+export async function readAgent(options: ConnectOptions): Promise<KubeObject> {
   const [agent] = await readEach(options, resourceNamed('Deployment', CHECKED_KINDS), [AGENT], noAgent);
   if (!agent) throw new InputError(noAgent('NotFound'));
   // Only its template is asked about. Whether its replicas run is for kubevet cluster, which reads their pods.
   const { spec, status: _, ...identity } = agent as ObjectOf<'Deployment'>;
-  state.add({ ...identity, spec: { ...spec, replicas: 0 } } as KubeObject);
+  return { ...identity, spec: { ...spec, replicas: 0 } } as KubeObject;
 }
 
 const noSettings = (why: string): Reason => ({
@@ -49,7 +49,8 @@ const noSettings = (why: string): Reason => ({
 });
 
 /** agent-tls-mode is absent before Rancher 2.8.6. */
-export async function readSettings(options: ConnectOptions, state: State): Promise<void> {
-  for (const setting of await readEach(options, SETTINGS, AGENT_SETTINGS, noSettings)) if (setting) state.add(setting);
-  if (!settingsOfRancher(state)?.server) throw new InputError(noSettings('server-url: ""'));
+export async function readSettings(options: ConnectOptions): Promise<KubeObject[]> {
+  const settings = (await readEach(options, SETTINGS, AGENT_SETTINGS, noSettings)).flatMap((one) => one ?? []);
+  if (!settingsOfRancher(stateOf(settings))?.server) throw new InputError(noSettings('server-url: ""'));
+  return settings;
 }

@@ -1,10 +1,10 @@
 import type { Observer } from '../../diagnosis/observe.js';
+import { read } from '../../diagnosis/reading.js';
+import type { OnScanned } from '../../diagnosis/scan/text-scan.js';
 import { decodeText } from '../../evidence/decode.js';
 import { hostNamesIn } from '../../evidence/host-names.js';
 import { chunksOfBlob } from '../../sources/blobs.js';
-import { Intake } from '../../sources/intake.js';
 import { readFiles } from '../../sources/read-files.js';
-import type { OnScanned } from '../../sources/watched-scan.js';
 import type { Given } from './protocol.js';
 
 const MOST_NAMES = 200_000;
@@ -23,7 +23,7 @@ export async function hostNamesOf(given: readonly Given[], observer: Observer): 
     size: blob.size,
     chunks: chunksOfBlob(blob),
   }));
-  const { state } = await readFiles(files, new Intake(observer, { workers: 0, onScanned }));
+  const { state } = await read((sink) => readFiles(files, sink), observer, { onScanned });
   const nodes = [
     ...state.all('Node').map(({ metadata }) => metadata.name),
     ...state.all('Pod').map(({ spec }) => spec?.nodeName),

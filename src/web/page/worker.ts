@@ -1,10 +1,10 @@
 import { builtInRules } from '../../diagnosis/built-in.js';
-import { conclude, type Reading } from '../../diagnosis/conclude.js';
+import { conclude } from '../../diagnosis/conclude.js';
 import { ContextKeeper } from '../../diagnosis/context.js';
 import { explainRule } from '../../diagnosis/explain.js';
+import { type Reading, read } from '../../diagnosis/reading.js';
 import { chunksOfBlob } from '../../sources/blobs.js';
-import { Intake } from '../../sources/intake.js';
-import { readFiles } from '../../sources/read-files.js';
+import { type Progress, readFiles } from '../../sources/read-files.js';
 import { hostNamesOf } from './host-names.js';
 import type { Calls, Reply, Request } from './protocol.js';
 
@@ -26,14 +26,15 @@ const calls: Calls = {
       chunks: chunksOfBlob(blob),
     }));
     let due = 0;
-    reading = readFiles(files, new Intake(observer, { workers: 0, onScanned: keeper.note }), (progress) => {
+    const onProgress = (progress: Progress): void => {
       if (Date.now() < due) return;
       due = Date.now() + PROGRESS_MS;
       reply({ progress });
-    });
+    };
+    reading = read((sink) => readFiles(files, sink, onProgress), { rules }, { onScanned: keeper.note });
     await reading;
   },
-  conclude: async (preferences) => keeper.around(conclude(await reading, observer, preferences)),
+  conclude: async (preferences) => keeper.around(conclude(await reading, preferences)),
   hostNames: (given) => hostNamesOf(given, observer),
   explain: async ({ lang = 'en', distro }) => rules.allRules().map((rule) => explainRule(rule, rules, lang, distro)),
 };

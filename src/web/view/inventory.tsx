@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { FleetReport } from '../../diagnosis/fleet-report.js';
-import type { CertificateRow } from '../../diagnosis/node-read.js';
+import type { CertificateRow, NodeRead } from '../../diagnosis/node-read.js';
 import type { Report } from '../../diagnosis/report.js';
 import { connectionTable } from '../../report/connection-section.js';
 import { FLEET_WORDS, fleetRows } from '../../report/fleet.js';
@@ -20,8 +20,7 @@ interface Props {
 const certificateTone = ({ use, validity }: CertificateRow): string | undefined =>
   use !== 'used' ? 'past' : validity === 'valid' ? undefined : validity === 'expiring' ? 'symptom' : 'cause';
 
-export function NodeSection({ report: { node, language } }: Pick<Props, 'report'>): JSX.Element | null {
-  if (!node) return null;
+export function NodeSection({ node, report: { language } }: Pick<Props, 'report'> & { node: NodeRead }): JSX.Element {
   const rows = node.certificates.map((row) => certificateCells(row, language));
   return (
     <section class="card">

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { FleetReport } from '../../diagnosis/fleet-report.js';
 import type { Finding, Report } from '../../diagnosis/report.js';
+import { nodesOf } from '../../diagnosis/report.js';
 import { connectionTable } from '../../report/connection-section.js';
 import { digestOf, fleetHeadline } from '../../report/fleet.js';
 import { clusterNotes, headline, problemsOf, titleWithPlace } from '../../report/outline.js';
@@ -36,7 +37,7 @@ export function ReportView({
   for (const { root, effects } of problems)
     for (const effect of effects) if (!tellers.has(effect)) tellers.set(effect, root);
   const notes = [...clusterNotes(report, words), ...(report.ignored ? [words.ignored(report.ignored)] : [])];
-  const isLive = report.cluster || report.node || report.connection || isFleets(report);
+  const isLive = report.cluster || nodesOf(report).length > 0 || report.connection || isFleets(report);
   return (
     <div class="report">
       <div class="headline">
@@ -82,7 +83,9 @@ export function ReportView({
         />
       ))}
       <MachineSection report={report} words={words} />
-      <NodeSection report={report} />
+      {nodesOf(report).map((node) => (
+        <NodeSection node={node} report={report} />
+      ))}
       <Leftovers report={report} words={words} />
     </div>
   );

@@ -1,9 +1,9 @@
-import { needsOf } from '../evidence/cluster/dependencies.js';
-import { keyFor, keyOf, lineOf } from '../evidence/cluster/owners.js';
-import type { KubeObject } from '../evidence/object-types.js';
-import type { Place } from '../evidence/record.js';
-import { type Lookup, present, type State } from '../evidence/state.js';
-import type { Trace } from './tally.js';
+import { needsOf } from '../../evidence/cluster/dependencies.js';
+import { keyFor, keyOf, lineOf } from '../../evidence/cluster/owners.js';
+import type { KubeObject } from '../../evidence/object-types.js';
+import type { Place } from '../../evidence/record.js';
+import { type Lookup, present, type State } from '../../evidence/state.js';
+import type { Sighting } from '../tally.js';
 
 /** Where a sighting stands among the cluster's objects. Each is named as in `Pod shop/web-0`. */
 export interface Ties {
@@ -31,8 +31,8 @@ function tiesOfObject(object: KubeObject, state: State): Ties | undefined {
   }
 }
 
-/** Undefined unless the state holds the object that the trace is about. */
-export function tiesOf({ place }: Trace, state: State): Ties | undefined {
+/** Undefined unless the state holds the object that the sighting is about. */
+export function tiesOf({ place }: Sighting, state: State): Ties | undefined {
   const object = state.hasObjects ? present(objectAt(place, state)) : undefined;
   if (!object) return undefined;
   const ties = state.derive(known);

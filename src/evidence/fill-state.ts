@@ -1,0 +1,46 @@
+import type { LiveEntry } from './entry.js';
+import { certificatesInUse } from './host/certificates.js';
+import type { State } from './state.js';
+
+const LOG_TAIL = 4096;
+
+/** Adds what an entry says of how things stand. */
+export function addToState(state: State, entry: LiveEntry): void {
+  const { survey } = state;
+  switch (entry.type) {
+    case 'start':
+      state.survey = { context: entry.context, server: entry.server, time: entry.time, logs: 0, isComplete: true };
+      state.clock = entry.clock;
+      break;
+    case 'host':
+      state.hosts.set(entry.host.name, entry.host);
+      state.clock = entry.host.time;
+      state.certificates.push(...certificatesInUse(entry.host));
+      break;
+    case 'object':
+      state.add(entry.object, entry.provenance);
+      break;
+    case 'listed':
+      state.markListed(entry.kind, entry.namespace);
+      break;
+    case 'focus':
+      state.focus = entry.focus;
+      break;
+    case 'log': {
+      const key = `${entry.log.namespace}/${entry.log.pod}`;
+      state.logTails.set(key, `${state.logTails.get(key) ?? ''}\n${entry.log.text.slice(-LOG_TAIL)}`);
+      if (survey) survey.logs++;
+      break;
+    }
+    case 'probe':
+      state.probes.push(entry.probe);
+      if (survey && entry.probe.of === 'server' && !entry.probe.from) survey.isComplete = false;
+      break;
+    case 'certificate':
+      state.certificates.push(entry.certificate);
+      break;
+    case 'skipped':
+      if (survey && entry.isCore) survey.isComplete = false;
+  }
+  state.forgetDerived();
+}
