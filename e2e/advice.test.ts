@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { nextSteps } from '../src/diagnosis/advice.js';
-import { builtInRules } from '../src/diagnosis/built-in.js';
-import { pointedAt } from '../src/diagnosis/connection-flags.js';
+import { builtInRules } from '../src/engine/built-in.js';
+import { nextSteps } from '../src/engine/describe/advice.js';
+import { pointedAt } from '../src/engine/describe/connection-flags.js';
 import { factsOfRule } from '../src/rules/check-rule.js';
 import { IMAGE, startLab } from './lab.js';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { subjectLabel } from '../src/diagnosis/subject.js';
+import { subjectLabel } from '../src/engine/match/subject.js';
 
 const labelsOf = ({ subjects }) => subjects.map(subjectLabel);
 

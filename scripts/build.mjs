@@ -17,9 +17,9 @@ rmSync('dist', { recursive: true, force: true });
 const [page, schema] = await Promise.all([
   pageText(),
   reportSchema(),
-  build({ ...library, format: 'cjs', entryPoints: ['src/cli/launch.ts'], outfile: 'dist/kubevet.cjs' }),
-  build({ ...quick, ...asFunction, entryPoints: ['src/cli/main.ts'], outfile: 'dist/quick.js' }),
-  build({ ...quick, entryPoints: ['src/sources/worker.ts'], outfile: 'dist/worker.cjs' }),
+  build({ ...library, format: 'cjs', entryPoints: ['src/apps/cli/launch.ts'], outfile: 'dist/kubevet.cjs' }),
+  build({ ...quick, ...asFunction, entryPoints: ['src/apps/cli/main.ts'], outfile: 'dist/quick.js' }),
+  build({ ...quick, entryPoints: ['src/apps/diagnose/worker.ts'], outfile: 'dist/worker.cjs' }),
   build({ ...whole, stdin: wholeEntry(), outfile: 'dist/whole.cjs' }),
   ...Object.entries(APART).map(([entry, file]) =>
     build({ ...executable, entryPoints: [entry], outfile: `dist/${file}` }),

@@ -35,7 +35,7 @@ const quickOnly = {
   name: 'quick-only',
   setup(bundler) {
     bundler.onResolve({ filter: /catalogue\.generated\.js$/ }, () => ({
-      path: resolve('src/cli/packed-catalogue.ts'),
+      path: resolve('src/apps/cli/packed-catalogue.ts'),
     }));
     bundler.onLoad({ filter: /weigh-state\.ts$/ }, () => ({
       contents: `export const weighState = (...args) => require(__dirname + '/whole.cjs').weighState(...args);`,
@@ -72,7 +72,7 @@ export const executable = {
 };
 
 /** Large libraries that one command or flag needs. Each is a file of its own, which nothing else has to parse. */
-export const APART = { 'src/cli/rich-formats.ts': 'formats.cjs', 'src/mcp/stdio-server.ts': 'mcp.cjs' };
+export const APART = { 'src/apps/cli/rich-formats.ts': 'formats.cjs', 'src/apps/mcp/stdio-server.ts': 'mcp.cjs' };
 
 const keptApart = {
   name: 'kept-apart',
@@ -89,11 +89,11 @@ export const whole = { ...executable, plugins: [...executable.plugins, keptApart
 export const quick = { ...whole, minifyIdentifiers: true, plugins: [...whole.plugins, quickOnly] };
 
 export function wholeEntry() {
-  const paths = readdirSync('src/cli')
+  const paths = readdirSync('src/apps/cli')
     .filter((file) => COMMAND.test(file))
     .map((file) => JSON.stringify(`./${file.replace(/ts$/, 'js')}`));
-  const contents = `export { catalogue } from '../rules/catalogue.generated.js';
-    export { weighState } from '../diagnosis/weigh-state.js';
+  const contents = `export { catalogue } from '../../rules/catalogue.generated.js';
+    export { weighState } from '../../engine/inspect/weigh-state.js';
     export const commands = { ${paths.map((path) => `${path}: () => require(${path})`)} };`;
-  return { contents, resolveDir: 'src/cli' };
+  return { contents, resolveDir: 'src/apps/cli' };
 }

@@ -35,8 +35,8 @@ export async function writeCatalogue() {
   const imports = ids.map((id, i) => `import rule${i} from './${id}.js';`).join('\n');
   const all = `[${ids.map((_, i) => `rule${i}`).join(', ')}]`;
   const { recognisers, table, flaws } = await evaluate(`${imports}
-    import { anchorTableOf } from '../diagnosis/anchors.js';
-    import { flawsOfGraph } from '../diagnosis/graph/validate.js';
+    import { anchorTableOf } from '../engine/match/anchors.js';
+    import { flawsOfGraph } from '../engine/graph/validate.js';
     import { SHORTEST_ANCHOR } from './pattern.js';
     export const recognisers = ${all};
     export const table = anchorTableOf(recognisers, SHORTEST_ANCHOR);
@@ -65,7 +65,7 @@ export const catalogue = {
 export const inAscii = (text) =>
   text.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** The rules as src/cli/packed-catalogue.ts reads them: the index's length in ten digits, the index, each
+/** The rules as src/apps/cli/packed-catalogue.ts reads them: the index's length in ten digits, the index, each
  * anchor's target and slot as 32-bit numbers, then each rule. */
 export function packCatalogue({ recognisers, table }) {
   const bodies = recognisers.map((recogniser) => Buffer.from(JSON.stringify(recogniser)));

@@ -45,7 +45,11 @@ try {
   const [main, blob, config] = ['kubevet.cjs', 'kubevet.blob', 'sea.json'].map((name) => join(folder, name));
   writeFileSync(
     main,
-    await bundled('src/cli/main.ts', withWorker(await bundled('src/sources/worker.ts')), withPage(await pageText())),
+    await bundled(
+      'src/apps/cli/main.ts',
+      withWorker(await bundled('src/apps/diagnose/worker.ts')),
+      withPage(await pageText()),
+    ),
   );
   writeFileSync(config, JSON.stringify({ main: 'kubevet.cjs', output: blob, disableExperimentalSEAWarning: true }));
   execFileSync(process.execPath, ['--experimental-sea-config', config], { cwd: folder, stdio: 'pipe' });

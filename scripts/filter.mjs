@@ -1,8 +1,8 @@
-// Assembles src/diagnosis/scan/filter.wat into filter.generated.ts, with the constants that both sides share.
+// Assembles src/engine/scan/filter.wat into filter.generated.ts, with the constants that both sides share.
 import { readFileSync, writeFileSync } from 'node:fs';
 import loadWabt from 'wabt';
 
-const directory = new URL('../src/diagnosis/scan/', import.meta.url);
+const directory = new URL('../src/engine/scan/', import.meta.url);
 const read = (file) => readFileSync(new URL(file, directory), 'utf8');
 const VECTORS_AT = 2048;
 /** How much is taken through one step before the next, so that it stays in the nearest cache. */
@@ -31,7 +31,7 @@ const PRIVATE = {
   ...{ DIRTY: 8, CONTINUES_RECORD: 2, WANTED: 1, NOISE: 2 },
   ...{ FAULTS: 0, RECOVERIES: 4, ROLE: 8, USUAL_NOISE: 12 },
   ...{ SUITS_LOG: 0, OWN: 4, WITH: 8, NEAR: 12, WITHOUT: 16 },
-  NEIGHBOUR_LINES: Number(/NEIGHBOUR_LINES = (\d+)/.exec(read('../../evidence/read-records.ts'))[1]),
+  NEIGHBOUR_LINES: Number(/NEIGHBOUR_LINES = (\d+)/.exec(read('../../model/records/read-records.ts'))[1]),
 };
 /** How many lines from a hit its record's header is looked for. */
 const LONGEST_SPAN = 8;

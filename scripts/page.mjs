@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 import { withoutExamples } from './bundles.mjs';
 import { evaluate } from './catalogue.mjs';
 
-const web = fileURLToPath(new URL('../src/web', import.meta.url));
+const web = fileURLToPath(new URL('../src/apps/web', import.meta.url));
 
 /** A file of src/sources gives way to its `.browser.ts` sibling. Any import of Node that is left fails the build. */
 const forBrowser = {
@@ -57,7 +57,7 @@ export async function pageText() {
     bundled('page/page.css'),
     bundled('page/main.tsx'),
     bundled('page/worker.ts', { inject: [`${web}/page/buffer.ts`] }),
-    evaluate("export { documentOf } from '../web/document.js';"),
+    evaluate("export { documentOf } from '../apps/web/document.js';"),
   ]);
   const body = `<div id="page">${WITHOUT_SCRIPT}</div>\n<script id="engine" type="text/plain">${engine}</script>`;
   return documentOf({ language: 'en', head: '<title>kubevet</title>', style, body, script, hasEngine: true });

@@ -22,7 +22,7 @@ async function generated() {
   const { createFormatter, createParser, createProgram, DEFAULT_CONFIG, SchemaGenerator } = await import(
     'ts-json-schema-generator'
   );
-  const path = 'src/diagnosis/fleet-report.ts';
+  const path = 'src/model/report/fleet-report.ts';
   const config = { ...DEFAULT_CONFIG, path, topRef: false, additionalProperties: true, skipTypeCheck: true };
   const program = createProgram(config);
   const generator = new SchemaGenerator(program, createParser(program, config), createFormatter(config), config);

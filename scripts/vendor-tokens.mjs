@@ -37,7 +37,7 @@ export async function writeVendorTokens() {
     .flatMap(formOf)
     .map(([starts, source]) => `  [${JSON.stringify(starts)}, /${source}/dg],\n`);
   writeFileSync(
-    new URL('../src/evidence/secrets/vendor-tokens.generated.ts', import.meta.url),
+    new URL('../src/text/secrets/vendor-tokens.generated.ts', import.meta.url),
     `/*! The shapes of vendors' tokens are from secretlint, (c) azu, under the MIT licence. */
 export const VENDOR_TOKENS: [markers: string[], form: RegExp][] = [\n${lines.join('')}];\n`,
   );

@@ -1,18 +1,23 @@
-import { builtInRules } from './diagnosis/built-in.js';
-import { type Explanation, explainRule, type RuleSummary, summarise } from './diagnosis/explain.js';
-import type { FleetReport } from './diagnosis/fleet-report.js';
-import type { Report } from './diagnosis/report.js';
-import type { Distro } from './evidence/distro.js';
+import type { ClusterOptions } from './apps/diagnose/cluster.js';
+import type { NodeOptions } from './apps/diagnose/node.js';
+import type { FleetOptions } from './apps/fleet/diagnose-fleet.js';
+import { builtInRules } from './engine/built-in.js';
+import { type Explanation, explainRule, type RuleSummary, summarise } from './engine/describe/explain.js';
+import type { Distro } from './model/distro.js';
+import type { FleetReport } from './model/report/fleet-report.js';
+import type { Report } from './model/report/report.js';
 import { parseRuleFile } from './rules/parse-rules.js';
-import type { Language, Recogniser } from './rules/rule.js';
-import type { ClusterOptions } from './sources/cluster/diagnose-cluster.js';
-import type { FleetOptions } from './sources/fleet/diagnose-fleet.js';
-import type { NodeOptions } from './sources/node/diagnose-node.js';
+import type { Recogniser } from './rules/rule.js';
+import type { Language } from './text/language.js';
 
-export { diagnoseText, type TextOptions } from './diagnosis/diagnose-text.js';
-export type { Explanation, RuleSummary } from './diagnosis/explain.js';
-export type { MachineRow } from './diagnosis/machine-rows.js';
-export type { CertificateRow, NodeRead } from './diagnosis/node-read.js';
+export { type DiagnoseOptions, diagnose, type Input, type Progress } from './apps/diagnose/files.js';
+export type { Explanation, RuleSummary } from './engine/describe/explain.js';
+export { diagnoseText, type TextOptions } from './engine/diagnose-text.js';
+export type { Distro } from './model/distro.js';
+export type { Subject } from './model/record.js';
+export type { MachineRow } from './model/report/machine-rows.js';
+export type { CertificateRow, NodeRead } from './model/report/node-read.js';
+export type { Confidence, Kind } from './model/report/report.js';
 export {
   type ClusterRead,
   type Evidence,
@@ -23,14 +28,12 @@ export {
   type Skipped,
   type SourceRead,
   type UnexplainedError,
-} from './diagnosis/report.js';
-export type { Distro } from './evidence/distro.js';
-export { InputError } from './evidence/input-error.js';
-export type { Subject } from './evidence/record.js';
+} from './model/report/report.js';
 export { renderMarkdown } from './report/markdown.js';
 export { renderTerminal, type TerminalOptions } from './report/terminal.js';
-export type { Confidence, Kind, Language, Recogniser } from './rules/rule.js';
-export { type DiagnoseOptions, diagnose, type Input, type Progress } from './sources/diagnose.js';
+export type { Recogniser } from './rules/rule.js';
+export { InputError } from './text/input-error.js';
+export type { Language } from './text/language.js';
 export { VERSION as version } from './version.generated.js';
 export type { ClusterOptions, FleetOptions, FleetReport, NodeOptions };
 
@@ -45,17 +48,17 @@ export interface RuleOptions {
  * that cannot be used is an `InputError`.
  */
 export async function diagnoseCluster(options: ClusterOptions = {}): Promise<Report> {
-  return (await import('./sources/cluster/diagnose-cluster.js')).diagnoseCluster(options);
+  return (await import('./apps/diagnose/cluster.js')).diagnoseCluster(options);
 }
 
 /** Diagnoses this node, and its cluster where a kubeconfig works. It only reads. A machine that is no node is an `InputError`. */
 export async function diagnoseNode(options: NodeOptions = {}): Promise<Report> {
-  return (await import('./sources/node/diagnose-node.js')).diagnoseNode(options);
+  return (await import('./apps/diagnose/node.js')).diagnoseNode(options);
 }
 
 /** Diagnoses every cluster of a Rancher server, or every context. It only reads. A cluster that does not answer is a finding. */
 export async function diagnoseFleet(options: FleetOptions = {}): Promise<FleetReport> {
-  return (await import('./sources/fleet/diagnose-fleet.js')).diagnoseFleet(options);
+  return (await import('./apps/fleet/diagnose-fleet.js')).diagnoseFleet(options);
 }
 
 /** Every diagnosis, by id. */

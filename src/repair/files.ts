@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Failed } from './halt.js';
+import { Failed } from './run/halt.js';
 
 /** What is at a path. A file's content is named by its SHA-256, which is also the name of its backup. */
 export type FileState =

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { Reason } from '../evidence/input-error.js';
-import type { Identified, KubeObject } from '../evidence/object-types.js';
-import type { State } from '../evidence/state.js';
-import { hasStatus } from '../sources/cluster/api-error.js';
+import type { Identified, KubeObject } from '../model/objects/object-types.js';
+import type { State } from '../model/state.js';
 import { CHECKED_KINDS, resourceNamed } from '../sources/cluster/checked-kinds.js';
-import type { ApiRequest } from '../sources/cluster/client.js';
 import { Reader } from '../sources/cluster/reader.js';
 import { type ListOptions, pathOf, type Resource } from '../sources/cluster/resources.js';
-import { Changed } from './halt.js';
+import type { Reason } from '../text/input-error.js';
+import { hasStatus } from '../transport/kubernetes/api-error.js';
+import type { ApiRequest } from '../transport/kubernetes/client.js';
+import { Changed } from './run/halt.js';
 import type { Site } from './site.js';
 
 /** One object, and not a later one of the same name. */

@@ -1,7 +1,8 @@
-import type { Finding, Report } from '../diagnosis/report.js';
-import type { Reason } from '../evidence/input-error.js';
-import type { State } from '../evidence/state.js';
+import type { Finding, Report } from '../model/report/report.js';
+import type { State } from '../model/state.js';
+import type { Reason } from '../text/input-error.js';
 import type { Condition } from './conditions/index.js';
+import type { Obstacle } from './obstacle.js';
 import type { Site } from './site.js';
 import type { Step } from './steps/index.js';
 
@@ -20,11 +21,7 @@ export interface Plan {
   isPartial?: boolean;
 }
 
-export interface Refusal {
-  reason: Reason;
-  wayOut: Reason;
-  /** A command for the way out. */
-  run?: string | undefined;
+export interface Refusal extends Obstacle {
   /** What cannot come true while this fault stays, so that no other repair waits for it. */
   blocks?: Condition[];
 }

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { quoted } from '../evidence/shell-word.js';
-import { SECOND } from '../evidence/time.js';
 import { SYSTEM_FOLDERS } from '../sources/node/programs.js';
-import { Failed } from './halt.js';
+import { quoted } from '../text/shell-word.js';
+import { SECOND } from '../text/time.js';
+import { Failed } from './run/halt.js';
 
 export interface Invocation {
   /** The program and its arguments. No shell sees them. */

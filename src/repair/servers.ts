@@ -1,7 +1,8 @@
-import { validityOf } from '../evidence/certificate-dates.js';
-import type { Reason } from '../evidence/input-error.js';
-import { quoted } from '../evidence/shell-word.js';
-import { present, type State } from '../evidence/state.js';
+import { validityOf } from '../model/certificate-dates.js';
+import { present } from '../model/lookup.js';
+import type { State } from '../model/state.js';
+import type { Reason } from '../text/input-error.js';
+import { quoted } from '../text/shell-word.js';
 import { obstacleTo } from './conditions/index.js';
 import { QUORUM_KEPT } from './conditions/quorum-kept.js';
 import { ownHost } from './own-host.js';

@@ -1,21 +1,20 @@
 import { hostname } from 'node:os';
-import { type Diagnosis, run } from '../diagnosis/run.js';
-import type { Source } from '../evidence/entry.js';
-import { InputError } from '../evidence/input-error.js';
-import type { KubeObject } from '../evidence/object-types.js';
-import { hasStatus } from '../sources/cluster/api-error.js';
+import { type Diagnosis, type RunOptions, run } from '../engine/run.js';
+import type { Source } from '../model/entry.js';
+import type { KubeObject } from '../model/objects/object-types.js';
 import { NAMESPACES } from '../sources/cluster/checked-kinds.js';
-import type { ApiClient } from '../sources/cluster/client.js';
-import { connect } from '../sources/cluster/connect.js';
 import { readCluster } from '../sources/cluster/read-cluster.js';
 import { pathOf } from '../sources/cluster/resources.js';
-import { addressOf } from '../sources/cluster/target.js';
-import type { NodeOptions } from '../sources/node/diagnose-node.js';
 import { findMachine, type Machine } from '../sources/node/machine.js';
-import { clientFor, readNode } from '../sources/node/read-node.js';
-import { reasonFor } from './halt.js';
+import { clientFor, type NodeReadOptions, readNode } from '../sources/node/read-node.js';
+import { InputError } from '../text/input-error.js';
+import { hasStatus } from '../transport/kubernetes/api-error.js';
+import type { ApiClient } from '../transport/kubernetes/client.js';
+import { connect } from '../transport/kubernetes/connect.js';
+import { addressOf } from '../transport/kubernetes/target.js';
+import { reasonFor } from './run/halt.js';
 
-export interface SiteOptions extends NodeOptions {
+export interface SiteOptions extends NodeReadOptions, RunOptions {
   /** False leaves this machine out, even if it is a node. */
   node?: boolean | undefined;
 }

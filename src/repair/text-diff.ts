@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { mask } from '../evidence/redact.js';
+import { mask } from '../text/masking/redact.js';
 
 /** A diff may show the middle of a key without the line that says what it is, so keys go before it is made. */
 const withoutKeys = (text: string): string =>

@@ -1,4 +1,4 @@
-import type { Report } from '../diagnosis/report.js';
+import type { Report } from '../model/report/report.js';
 import { escaped, renderMarkdown } from './markdown.js';
 import { Screen } from './screen.js';
 import { renderTerminal, type TerminalOptions } from './terminal.js';

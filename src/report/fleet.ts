@@ -1,6 +1,6 @@
-import type { FleetCluster, FleetReport } from '../diagnosis/fleet-report.js';
-import type { Finding, Report } from '../diagnosis/report.js';
-import type { Language } from '../rules/rule.js';
+import type { FleetCluster, FleetReport } from '../model/report/fleet-report.js';
+import type { Finding, Report } from '../model/report/report.js';
+import type { Language } from '../text/language.js';
 import { escaped, renderMarkdown } from './markdown.js';
 import { problemsOf } from './outline.js';
 import { Screen } from './screen.js';

@@ -1,7 +1,7 @@
-import type { EvidenceInContext } from '../diagnosis/context.js';
-import { safe } from '../diagnosis/quote.js';
-import type { Report } from '../diagnosis/report.js';
-import { Pseudonyms } from '../evidence/pseudonyms.js';
+import type { EvidenceInContext } from '../engine/describe/context.js';
+import type { Report } from '../model/report/report.js';
+import { Pseudonyms } from '../text/masking/pseudonyms.js';
+import { safe } from '../text/masking/redact.js';
 import { renderMarkdown } from './markdown.js';
 
 export interface ForumOptions {

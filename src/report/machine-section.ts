@@ -1,7 +1,8 @@
-import type { MachineRow } from '../diagnosis/machine-rows.js';
-import type { Language } from '../rules/rule.js';
+import type { MachineRow } from '../model/report/machine-rows.js';
+import type { Language } from '../text/language.js';
 import type { Screen } from './screen.js';
-import { INDENT, ITEM } from './terminal-advice.js';
+import { INDENT } from './screen.js';
+import { ITEM } from './terminal-advice.js';
 import { widthOf } from './wrap.js';
 
 const en = {

@@ -1,8 +1,8 @@
-import type { Explanation, RuleSummary } from '../diagnosis/explain.js';
-import type { NodeRead } from '../diagnosis/node-read.js';
-import type { Finding, Report } from '../diagnosis/report.js';
-import { nodesOf } from '../diagnosis/report.js';
-import type { Language } from '../rules/rule.js';
+import type { Explanation, RuleSummary } from '../engine/describe/explain.js';
+import type { NodeRead } from '../model/report/node-read.js';
+import type { Finding, Report } from '../model/report/report.js';
+import { nodesOf } from '../model/report/report.js';
+import type { Language } from '../text/language.js';
 import { machineTable } from './machine-section.js';
 import { certificateCells, NODE_WORDS, nodeNotes, nodeTitle } from './node-section.js';
 import {

@@ -1,8 +1,8 @@
-import type { CertificateRow, NodeRead } from '../diagnosis/node-read.js';
-import { sizeText } from '../evidence/host/sign.js';
-import type { Language } from '../rules/rule.js';
+import { sizeText } from '../model/host/sign.js';
+import type { CertificateRow, NodeRead } from '../model/report/node-read.js';
+import type { Language } from '../text/language.js';
 import type { Screen } from './screen.js';
-import { INDENT } from './terminal-advice.js';
+import { INDENT } from './screen.js';
 import { WORDS } from './words.js';
 import { widthOf } from './wrap.js';
 

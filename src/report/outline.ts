@@ -1,7 +1,7 @@
-import { unreadOf } from '../diagnosis/coverage.js';
-import type { Finding, NextStep, Report, SourceRead } from '../diagnosis/report.js';
-import { isFault, nodesOf } from '../diagnosis/report.js';
-import { subjectLabel } from '../diagnosis/subject.js';
+import { subjectLabel } from '../engine/match/subject.js';
+import { unreadOf } from '../model/report/coverage.js';
+import type { Finding, NextStep, Report, SourceRead } from '../model/report/report.js';
+import { isFault, nodesOf } from '../model/report/report.js';
 import { NODE_WORDS } from './node-section.js';
 import type { Words } from './words.js';
 

@@ -1,4 +1,5 @@
-import { type Connection, pointedAt } from '../diagnosis/connection-flags.js';
+import { pointedAt } from '../engine/describe/connection-flags.js';
+import type { Connection } from '../model/connection.js';
 import type { RepairReport } from './repair-report.js';
 
 /** A repair's report with the flags in its commands, as `withConnection` gives a diagnosis. */

@@ -1,5 +1,5 @@
-import type { SCHEMA_VERSION, Skipped } from '../diagnosis/report.js';
-import type { Language } from '../rules/rule.js';
+import type { SCHEMA_VERSION, Skipped } from '../model/report/report.js';
+import type { Language } from '../text/language.js';
 
 /** docs/repairs.md says what each means. */
 export type RepairStatus =

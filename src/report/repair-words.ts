@@ -1,4 +1,4 @@
-import type { Language } from '../rules/rule.js';
+import type { Language } from '../text/language.js';
 import type { Place, RepairStatus, RunShown } from './repair-report.js';
 
 const en = {

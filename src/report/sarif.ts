@@ -1,5 +1,5 @@
-import type { Evidence, Finding, Report } from '../diagnosis/report.js';
-import { subjectLabel } from '../diagnosis/subject.js';
+import { subjectLabel } from '../engine/match/subject.js';
+import type { Evidence, Finding, Report } from '../model/report/report.js';
 import { VERSION } from '../version.generated.js';
 import { groupSteps, verdictOf } from './outline.js';
 import { WORDS, type Words } from './words.js';

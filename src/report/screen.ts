@@ -48,3 +48,5 @@ export class Screen {
     return `${this.lines.join('\n').trimEnd()}\n`;
   }
 }
+
+export const INDENT = '  ';

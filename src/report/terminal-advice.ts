@@ -1,9 +1,9 @@
-import type { Finding } from '../diagnosis/report.js';
+import type { Finding } from '../model/report/report.js';
 import { groupSteps } from './outline.js';
 import type { Screen } from './screen.js';
+import { INDENT } from './screen.js';
 import type { Words } from './words.js';
 
-export const INDENT = '  ';
 export const ITEM = '    ';
 
 export function writeParagraphs(screen: Screen, text: string): void {

@@ -1,4 +1,4 @@
-import type { Language } from '../rules/rule.js';
+import type { Language } from '../text/language.js';
 import type { RepairReport, RepairShown, RepairStatus, RunShown, StepShown } from './repair-report.js';
 import { REPAIR_WORDS } from './repair-words.js';
 import { Screen, type ScreenOptions } from './screen.js';

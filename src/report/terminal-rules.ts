@@ -1,7 +1,7 @@
-import type { Explanation, RuleSummary } from '../diagnosis/explain.js';
-import type { Language } from '../rules/rule.js';
-import { Screen, type ScreenOptions } from './screen.js';
-import { INDENT, ITEM, writeAdvice, writeParagraphs } from './terminal-advice.js';
+import type { Explanation, RuleSummary } from '../engine/describe/explain.js';
+import type { Language } from '../text/language.js';
+import { INDENT, Screen, type ScreenOptions } from './screen.js';
+import { ITEM, writeAdvice, writeParagraphs } from './terminal-advice.js';
 import { WORDS } from './words.js';
 import { widthOf } from './wrap.js';
 

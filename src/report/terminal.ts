@@ -1,5 +1,5 @@
-import type { Finding, Report } from '../diagnosis/report.js';
-import { isFault, nodesOf } from '../diagnosis/report.js';
+import type { Finding, Report } from '../model/report/report.js';
+import { isFault, nodesOf } from '../model/report/report.js';
 import { writeMachines } from './machine-section.js';
 import { writeNode } from './node-section.js';
 import {
@@ -16,8 +16,8 @@ import {
   titleWithPlace,
   verdictOf,
 } from './outline.js';
-import { Screen, type ScreenOptions } from './screen.js';
-import { INDENT, ITEM, writeAdvice, writeParagraphs } from './terminal-advice.js';
+import { INDENT, Screen, type ScreenOptions } from './screen.js';
+import { ITEM, writeAdvice, writeParagraphs } from './terminal-advice.js';
 import { MORE_EVIDENCE, WORDS, type Words } from './words.js';
 import { clip, clipPath, widthOf } from './wrap.js';
 

@@ -1,6 +1,6 @@
-import type { ClusterRead } from '../diagnosis/report.js';
-import { DISTRO_NAMES } from '../evidence/distro.js';
-import type { Language } from '../rules/rule.js';
+import { DISTRO_NAMES } from '../model/distro.js';
+import type { ClusterRead } from '../model/report/report.js';
+import type { Language } from '../text/language.js';
 
 // toLocaleString would load ICU's data, which takes longer than a diagnosis.
 const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');

@@ -1,7 +1,8 @@
+import { LANGUAGES } from '../text/language.js';
 import { SHARED_EFFECTS } from './effects.js';
 import { AMBIENT_FACTS } from './fact-types.js';
 import { factsOfPattern, PatternError, patternsOf, SHORTEST_ANCHOR } from './pattern.js';
-import { isRule, LANGUAGES, type Message, type Recogniser, type Rule, type Step, type Text } from './rule.js';
+import { type Advice, isRule, type Message, type Recogniser, type Rule, type Text } from './rule.js';
 import { factsOfCondition, factsOfTemplate } from './template.js';
 import { TOOLBOX, toolsIn } from './toolbox.js';
 
@@ -53,7 +54,7 @@ function checkPattern([path, source]: Located<string>, shortest: number): Proble
   }
 }
 
-const stepsOf = (rule: Rule): Located<Step>[] => [...each(['check'], rule.check), ...each(['fix'], rule.fix)];
+const stepsOf = (rule: Rule): Located<Advice>[] => [...each(['check'], rule.check), ...each(['fix'], rule.fix)];
 
 export function textsOf(rule: Rule): Located<Text>[] {
   const reasons = stepsOf(rule).map(([path, { why }]): Located<Text> => [[...path, 'why'], why]);

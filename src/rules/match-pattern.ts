@@ -1,6 +1,6 @@
-import { type Squeezed, trigramsOf } from '../evidence/squeeze.js';
+import type { Facts } from '../model/report/report.js';
+import { type Squeezed, trigramsOf } from '../text/squeeze.js';
 import type { Hole, Pattern, Run } from './pattern.js';
-import type { Facts } from './rule.js';
 
 /** Positions are in the squeezed text. */
 export interface Match {

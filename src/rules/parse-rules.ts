@@ -1,10 +1,11 @@
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { DISTROS } from '../evidence/distro.js';
-import { InputError } from '../evidence/input-error.js';
-import { didYouMean } from '../evidence/nearest.js';
+import { DISTROS } from '../model/distro.js';
+import { WHERES } from '../model/report/report.js';
+import { InputError } from '../text/input-error.js';
+import { didYouMean } from '../text/nearest.js';
 import { checkRule, type Problem } from './check-rule.js';
-import { type Recogniser, type Rule, SCOPES, WHERES } from './rule.js';
+import { type Recogniser, type Rule, SCOPES } from './rule.js';
 
 export const RULE_FILE_VERSION = 1;
 const MOST_PROBLEMS = 10;

@@ -1,4 +1,4 @@
-import { squeezeLiteral } from '../evidence/squeeze.js';
+import { squeezeLiteral } from '../text/squeeze.js';
 
 export interface Hole {
   name: string;

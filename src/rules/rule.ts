@@ -1,23 +1,18 @@
-import type { Distro } from '../evidence/distro.js';
-import type { Host } from '../evidence/host/host.js';
-import type { Place, RecordForm, Subject } from '../evidence/record.js';
-import type { Provenance, State } from '../evidence/state.js';
+import type { Distro } from '../model/distro.js';
+import type { Host } from '../model/host/host.js';
+import type { Place, RecordForm, Subject } from '../model/record.js';
+import type { Confidence, Facts, Kind, Where } from '../model/report/report.js';
+import type { Provenance, State } from '../model/state.js';
 import type { UnknownFacts } from './fact-types.js';
 
-export const LANGUAGES = ['en', 'zh'] as const;
-export type Language = (typeof LANGUAGES)[number];
-export type Kind = 'cause' | 'symptom' | 'risk';
-export type Confidence = 'confirmed' | 'likely' | 'possible';
-export type Facts = Record<string, string>;
-
 /** `fact`, `!fact`, `fact=a|b` or `!fact=a|b`; or several, joined by ` & `, that must all hold. */
-export type Condition = string;
+export type When = string;
 
 /** A template in each language: `{fact}`, `{fact|fallback}`, and `[[a part dropped when its {fact} is unknown]]`. */
 export interface Text {
   en: string;
   zh: string;
-  when?: Condition;
+  when?: When;
 }
 
 /** A pattern with conditions. The pattern language is described in docs/writing-rules.md. */
@@ -46,23 +41,19 @@ export interface Message {
 export interface Case {
   /** One of these patterns is in the evidence. */
   with?: readonly string[];
-  when?: Condition;
+  when?: When;
   /** For the `when` of steps and paragraphs. */
   facts: Readonly<Facts>;
 }
 
-/** The machine on which a step is taken. */
-export const WHERES = ['cluster', 'node', 'server', 'client', 'rancher', 'downstream', 'machine', 'registry'] as const;
-export type Where = (typeof WHERES)[number];
-
-export interface Step {
+export interface Advice {
   where: Where;
   why: Text;
   /** Shell, a command a line. By distribution where they differ; `other` serves those not named. */
   run?: string | Readonly<Partial<Record<Distro | 'other', string>>>;
   /** Only on these distributions. */
   only?: readonly Distro[];
-  when?: Condition;
+  when?: When;
 }
 
 /**
@@ -145,7 +136,7 @@ export interface Rule extends Recogniser {
   /** The likeliest of the rules that explain this one, in order. Listed while none of them is found. */
   likelyCauses?: readonly string[];
   /** Lists those causes only then. */
-  causesWhen?: Condition;
+  causesWhen?: When;
   /** Adds the end of the container's log to the evidence, and as the fact `lastWords`. */
   quotesLastWords?: boolean;
   /** Looks for the fault in objects, certificates and probes. It is pure, and treats "unknown" as no evidence. */
@@ -159,8 +150,8 @@ export interface Rule extends Recogniser {
   /** Paragraphs. */
   explanation: readonly Text[];
   /** Steps that change nothing. */
-  check: readonly Step[];
-  fix?: readonly Step[];
+  check: readonly Advice[];
+  fix?: readonly Advice[];
   avoid?: readonly Text[];
 }
 

@@ -1,4 +1,5 @@
-import type { Condition, Facts } from './rule.js';
+import type { Facts } from '../model/report/report.js';
+import type { When } from './rule.js';
 
 const HOLE = /(?<![$%])\{(?!end\})([a-z][A-Za-z]*)(?:\|([^{}]*))?\}/g;
 /** What only the reader can know, such as `{CSR_NAME}`. */
@@ -65,10 +66,9 @@ export function fillCommand(template: string, facts: Facts): FilledCommand {
 
 const factOf = (test: string): string => test.replace(/^!|=.*/g, '');
 
-export const factsOfCondition = (condition: Condition | undefined): string[] =>
-  condition?.split(' & ').map(factOf) ?? [];
+export const factsOfCondition = (condition: When | undefined): string[] => condition?.split(' & ').map(factOf) ?? [];
 
-export function holds(condition: Condition | undefined, facts: Facts): boolean {
+export function holds(condition: When | undefined, facts: Facts): boolean {
   return (condition?.split(' & ') ?? []).every((test) => {
     const value = known(facts, factOf(test));
     const wanted = test.split('=')[1]?.split('|');

@@ -1,4 +1,4 @@
-import type { Distro } from '../evidence/distro.js';
+import type { Distro } from '../model/distro.js';
 
 type Tool = Partial<Record<Distro, string>>;
 

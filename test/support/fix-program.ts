@@ -1,6 +1,6 @@
 // Runs `fix` on a folder that stands for a node, or on a stand-in cluster, in a process that can be interrupted.
-import { applyFix } from '../../src/repair/fix.js';
-import { History } from '../../src/repair/journal.js';
+import { applyFix } from '../../src/repair/run/fix.js';
+import { History } from '../../src/repair/run/journal.js';
 import { Site } from '../../src/repair/site.js';
 
 const { place, state, target } = JSON.parse(process.argv[2]);

@@ -1,9 +1,9 @@
 // Carries out or undoes a plan on a folder that stands for a node. Run as a program, it does so to be killed.
 import { join } from 'node:path';
-import { execute } from '../../src/repair/executor.js';
-import { History } from '../../src/repair/journal.js';
+import { execute } from '../../src/repair/run/executor.js';
+import { History } from '../../src/repair/run/journal.js';
+import { undo } from '../../src/repair/run/undo.js';
 import { Site } from '../../src/repair/site.js';
-import { undo } from '../../src/repair/undo.js';
 
 const placeAt = (root) => [
   new Site({ root, kubeconfig: join(root, 'no-kubeconfig'), env: {} }),

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { subjectLabel } from '../../src/diagnosis/subject.js';
+import { subjectLabel } from '../../src/engine/match/subject.js';
 import { diagnose } from '../../src/index.js';
 
 export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');

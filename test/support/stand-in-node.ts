@@ -2,8 +2,8 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { applyFix } from '../../src/repair/fix.js';
-import { History } from '../../src/repair/journal.js';
+import { applyFix } from '../../src/repair/run/fix.js';
+import { History } from '../../src/repair/run/journal.js';
 import { Site } from '../../src/repair/site.js';
 import { changingCluster } from './changing-cluster.js';
 import { folderWith } from './command.js';

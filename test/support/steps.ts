@@ -1,5 +1,5 @@
-import { nextSteps } from '../../src/diagnosis/advice.js';
-import { DISTROS } from '../../src/evidence/distro.js';
+import { nextSteps } from '../../src/engine/describe/advice.js';
+import { DISTROS } from '../../src/model/distro.js';
 import { factsOfRule } from '../../src/rules/check-rule.js';
 
 /** Every step of a rule as it is printed, whatever its condition, on each distribution, with "web" for each fact. */

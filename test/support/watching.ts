@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { PACE } from '../../src/watch/pace.js';
+import { PACE } from '../../src/apps/watch/pace.js';
 import { CRASHING, node, pod, SHOP } from './objects.js';
 
 export const CRASH = 'workload/crash-loop:Pod/shop/web';

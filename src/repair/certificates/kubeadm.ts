@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import { validityOf } from '../../evidence/certificate-dates.js';
-import type { Host, HostCertificate } from '../../evidence/host/host.js';
-import { answerOf, serviceOf } from '../../evidence/host/services.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present, type State } from '../../evidence/state.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import type { Host, HostCertificate } from '../../model/host/host.js';
+import { answerOf, serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
 import { type Machine, processOf } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
 import { realpathOf } from '../files.js';
 import type { Offer, Refusal } from '../plan.js';

@@ -1,10 +1,11 @@
-import { validityOf } from '../../evidence/certificate-dates.js';
-import { covers, dialledNames, normalisedName } from '../../evidence/host/certificates.js';
-import type { Host } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present, type State } from '../../evidence/state.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import { covers, dialledNames, normalisedName } from '../../model/host/certificates.js';
+import type { Host } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
 import { readKubelet } from '../../sources/node/kubelet.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import { realpathOf } from '../files.js';
 import type { Offer, Plan, Refusal } from '../plan.js';
 import type { Site } from '../site.js';

@@ -1,6 +1,6 @@
-import type { Host, HostCertificate } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
+import type { Host, HostCertificate } from '../../model/host/host.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Offer, Refusal } from '../plan.js';
 import { runProgram } from '../programs.js';
 import type { Step } from '../steps/index.js';

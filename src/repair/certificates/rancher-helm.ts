@@ -1,6 +1,5 @@
-import type { Workload } from '../../evidence/cluster/selectors.js';
-import type { State } from '../../evidence/state.js';
-import { formatTime } from '../../evidence/time.js';
+import type { Workload } from '../../model/cluster/selectors.js';
+import type { State } from '../../model/state.js';
 import {
   expiredIn,
   INGRESS_SECRET,
@@ -9,6 +8,7 @@ import {
   rancherIn,
   sourceOf,
 } from '../../sources/cluster/rancher-certificates.js';
+import { formatTime } from '../../text/time.js';
 import { readNamed, readObject, refOf, resourceFor, seenAs, type WholeObject } from '../objects.js';
 import type { Offer, Refusal } from '../plan.js';
 import type { Site } from '../site.js';

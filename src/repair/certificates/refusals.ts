@@ -1,6 +1,6 @@
-import type { Host, HostCertificate } from '../../evidence/host/host.js';
-import { supervisorOf } from '../../evidence/host/services.js';
-import type { Reason } from '../../evidence/input-error.js';
+import type { Host, HostCertificate } from '../../model/host/host.js';
+import { supervisorOf } from '../../model/host/services.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Refusal } from '../plan.js';
 
 /** Nothing on a node can vouch for its clock, so the operator is shown it. */

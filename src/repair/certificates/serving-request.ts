@@ -1,9 +1,9 @@
 import { KeyObject, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
-import { normalisedName } from '../../evidence/host/certificates.js';
-import type { Reason } from '../../evidence/input-error.js';
-import type { ObjectOf } from '../../evidence/object-types.js';
-import { hasStatus } from '../../sources/cluster/api-error.js';
+import { normalisedName } from '../../model/host/certificates.js';
+import type { ObjectOf } from '../../model/objects/object-types.js';
+import type { Reason } from '../../text/input-error.js';
+import { hasStatus } from '../../transport/kubernetes/api-error.js';
 import type { Site } from '../site.js';
 
 export type SigningRequest = ObjectOf<'CertificateSigningRequest'>;

@@ -1,9 +1,10 @@
-import type { Host, HostCertificate } from '../../evidence/host/host.js';
-import { answerOf } from '../../evidence/host/services.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present, type State } from '../../evidence/state.js';
+import type { Host, HostCertificate } from '../../model/host/host.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
 import type { Machine } from '../../sources/node/machine.js';
 import type { Supervisor } from '../../sources/node/supervisor.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Offer } from '../plan.js';
 import { serversStillToRepair } from '../servers.js';
 import type { Step } from '../steps/index.js';

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Reason } from '../../evidence/input-error.js';
-import type { State } from '../../evidence/state.js';
-import { SECOND } from '../../evidence/time.js';
+import type { State } from '../../model/state.js';
+import type { Reason } from '../../text/input-error.js';
+import { SECOND } from '../../text/time.js';
 import { readLists } from '../objects.js';
 import type { ConditionKind } from './kind.js';
 

@@ -1,5 +1,5 @@
-import { validityOf } from '../../evidence/certificate-dates.js';
-import { certificatesInUse } from '../../evidence/host/certificates.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import { certificatesInUse } from '../../model/host/certificates.js';
 import { findMachine } from '../../sources/node/machine.js';
 import { readHost } from '../../sources/node/read-host.js';
 import type { ConditionKind } from './kind.js';

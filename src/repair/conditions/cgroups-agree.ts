@@ -1,6 +1,6 @@
-import { cgroupDriversOf } from '../../evidence/host/cgroups.js';
-import type { CgroupDriver } from '../../evidence/host/host.js';
-import { answerOf, serviceOf } from '../../evidence/host/services.js';
+import { cgroupDriversOf } from '../../model/host/cgroups.js';
+import type { CgroupDriver } from '../../model/host/host.js';
+import { answerOf, serviceOf } from '../../model/host/services.js';
 import { readHost } from '../../sources/node/read-host.js';
 import type { ConditionKind } from './kind.js';
 

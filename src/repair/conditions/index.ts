@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Reason } from '../../evidence/input-error.js';
-import { reasonFor } from '../halt.js';
+import type { Reason } from '../../text/input-error.js';
+import { reasonFor } from '../run/halt.js';
 import type { Site } from '../site.js';
 import { backendGone } from './backend-gone.js';
 import { certificatesValid } from './certificates-valid.js';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../evidence/input-error.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Site } from '../site.js';
 
 /** Something that can be asked of the live system: to guard a step, to wait for, or to verify a repair by. */

@@ -1,4 +1,4 @@
-import { present } from '../../evidence/state.js';
+import { present } from '../../model/lookup.js';
 import { readReservations } from '../../sources/node/cni.js';
 import { NodeFiles } from '../../sources/node/node-files.js';
 import { knownSandboxes, type RuntimeAt } from '../runtime/cri.js';

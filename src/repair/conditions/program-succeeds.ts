@@ -1,4 +1,4 @@
-import type { Reason } from '../../evidence/input-error.js';
+import type { Reason } from '../../text/input-error.js';
 import { runProgram } from '../programs.js';
 import type { ConditionKind } from './kind.js';
 

@@ -1,6 +1,6 @@
-import type { Reason } from '../../evidence/input-error.js';
 import { type Quorum, readQuorum } from '../../sources/node/etcd-quorum.js';
 import { findMachine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import type { ConditionKind } from './kind.js';
 
 /** Stopping this node's etcd member costs the cluster no quorum that it has now. A lone member has none to keep. */

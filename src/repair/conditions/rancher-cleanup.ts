@@ -1,7 +1,7 @@
-import { cleanupStanding, cleanupsIn, podsOfCleanup } from '../../evidence/rancher/cleanup.js';
-import { CATTLE_SYSTEM, IMPERSONATION } from '../../evidence/rancher/downstream.js';
-import { present } from '../../evidence/state.js';
-import { parseTime } from '../../evidence/time.js';
+import { present } from '../../model/lookup.js';
+import { cleanupProgress, cleanupsIn, podsOfCleanup } from '../../model/rancher/cleanup.js';
+import { CATTLE_SYSTEM, IMPERSONATION } from '../../model/rancher/downstream.js';
+import { parseTime } from '../../text/time.js';
 import { readLists } from '../objects.js';
 import type { ConditionKind } from './kind.js';
 import { notEnded, unlisted } from './rancher-gone.js';
@@ -24,7 +24,7 @@ export const cleanupAtRest: ConditionKind<{ is: 'cleanup-at-rest' }> = {
   }),
   async obstacle(_, site) {
     const state = await readLists([JOBS, PODS, NAMESPACES, ...IMPORTED], site);
-    const job = cleanupsIn(state).find((one) => cleanupStanding(one, state, site.client.now) === 'working');
+    const job = cleanupsIn(state).find((one) => cleanupProgress(one, state, site.client.now) === 'working');
     const label = `Job default/${job?.metadata.name}`;
     return unlisted([JOBS], state) ?? (job && { en: `${label} is still at work.`, zh: `${label} 仍在运行。` });
   },

@@ -1,10 +1,11 @@
-import type { Reason } from '../../evidence/input-error.js';
-import type { KubeObject } from '../../evidence/object-types.js';
-import { cleanupStanding, cleanupsIn, isRanchersJob, type Job } from '../../evidence/rancher/cleanup.js';
-import { AGENT, CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
-import { present, type State } from '../../evidence/state.js';
+import { present } from '../../model/lookup.js';
+import type { KubeObject } from '../../model/objects/object-types.js';
+import { cleanupProgress, cleanupsIn, isRanchersJob, type Job } from '../../model/rancher/cleanup.js';
+import { AGENT, CATTLE_SYSTEM } from '../../model/rancher/downstream.js';
+import type { State } from '../../model/state.js';
+import type { Reason } from '../../text/input-error.js';
 import { labelOf, readLists, refOf } from '../objects.js';
-import type { Refusal } from '../plan.js';
+import type { Obstacle } from '../obstacle.js';
 import type { ConditionKind } from './kind.js';
 
 export interface RancherGone {
@@ -46,7 +47,7 @@ export function unlisted(lists: readonly { kind: string; namespace?: string }[],
 }
 
 /** Why this cluster cannot be taken for a downstream one, if it cannot. */
-export function managementRemains(state: State): Refusal | undefined {
+export function managementRemains(state: State): Obstacle | undefined {
   const [sign] = MANAGEMENT_SIGNS.flatMap((where) => present(state.find(...where)) ?? []);
   if (sign)
     return {
@@ -85,9 +86,9 @@ const OVERDUE: Reason = {
 };
 
 /** A clean-up that is not worth waiting for, and that kubevet may not delete. */
-export function cleanupLeftToUser(state: State): Refusal | undefined {
+export function cleanupLeftToUser(state: State): Obstacle | undefined {
   const job = cleanupsIn(state).find((one) => {
-    const standing = cleanupStanding(one, state);
+    const standing = cleanupProgress(one, state);
     return standing === 'overdue' || (standing !== 'working' && !isRanchersJob(one));
   });
   return (
@@ -100,7 +101,7 @@ export function cleanupLeftToUser(state: State): Refusal | undefined {
 }
 
 /** Why what Rancher put in this cluster may not be removed yet, or ever. Its clean-up Job has a repair, which goes first. */
-export function rancherRemains(state: State): Refusal | undefined {
+export function rancherRemains(state: State): Obstacle | undefined {
   const refusal = managementRemains(state) ?? cleanupLeftToUser(state);
   if (refusal) return refusal;
   const agent = [...state.all('Deployment'), ...state.all('Pod')].find(isAgent);

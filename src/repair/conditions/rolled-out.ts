@@ -1,6 +1,6 @@
-import type { Workload } from '../../evidence/cluster/selectors.js';
-import { replicasOf } from '../../evidence/cluster/workloads.js';
-import { isKind, type ObjectOf } from '../../evidence/object-types.js';
+import type { Workload } from '../../model/cluster/selectors.js';
+import { replicasOf } from '../../model/cluster/workloads.js';
+import { isKind, type ObjectOf } from '../../model/objects/object-types.js';
 import { labelOf, type ObjectRef, readObject } from '../objects.js';
 import type { ConditionKind } from './kind.js';
 

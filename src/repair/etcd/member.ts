@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { Etcd } from '../../evidence/host/host.js';
-import { SECOND } from '../../evidence/time.js';
-import { CallError, call, callForEach, encode, type GrpcTarget, Message } from '../../sources/node/grpc.js';
-import { Changed, Failed, NotYet } from '../halt.js';
+import type { Etcd } from '../../model/host/host.js';
+import { SECOND } from '../../text/time.js';
+import { CallError, call, callForEach, encode, type GrpcTarget, Message } from '../../transport/grpc.js';
+import { Changed, Failed, NotYet } from '../run/halt.js';
 
 // The field numbers are those of etcd's api/etcdserverpb/rpc.proto.
 

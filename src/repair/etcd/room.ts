@@ -1,7 +1,7 @@
 import { existsSync, statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { sizeText } from '../../evidence/host/sign.js';
-import type { Reason } from '../../evidence/input-error.js';
+import { sizeText } from '../../model/host/sign.js';
+import type { Reason } from '../../text/input-error.js';
 
 /** etcd exits when it cannot write its log, whose files are of 64 MB each. */
 export const LOG_RESERVE = 128 << 20;

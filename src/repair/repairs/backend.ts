@@ -1,6 +1,6 @@
-import { CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
-import { quoted } from '../../evidence/shell-word.js';
-import type { State } from '../../evidence/state.js';
+import { CATTLE_SYSTEM } from '../../model/rancher/downstream.js';
+import type { State } from '../../model/state.js';
+import { quoted } from '../../text/shell-word.js';
 import { type Backend, mayReturn } from '../conditions/backend-gone.js';
 import type { Condition } from '../conditions/index.js';
 import { rancherRemains } from '../conditions/rancher-gone.js';

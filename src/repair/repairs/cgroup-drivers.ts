@@ -1,9 +1,9 @@
-import { cgroupDriversOf, mismatchedCgroups } from '../../evidence/host/cgroups.js';
-import type { CgroupDriver, Host, Kubelet } from '../../evidence/host/host.js';
-import { answerOf } from '../../evidence/host/services.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import { cgroupDriversOf, mismatchedCgroups } from '../../model/host/cgroups.js';
+import type { CgroupDriver, Host, Kubelet } from '../../model/host/host.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import { interruptionBy } from '../certificates/supervisor.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
 import { ownHost } from '../own-host.js';

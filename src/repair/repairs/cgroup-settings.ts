@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import type { CgroupDriver, ContainerRuntime, Host, Kubelet } from '../../evidence/host/host.js';
-import { answerOf } from '../../evidence/host/services.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import type { CgroupDriver, ContainerRuntime, Host, Kubelet } from '../../model/host/host.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
 import type { Machine } from '../../sources/node/machine.js';
 import { driverPlaceOf } from '../../sources/node/runtime-config.js';
+import type { Reason } from '../../text/input-error.js';
 import { replaceOutsideComments, setInToml, setInYaml } from '../config-edits.js';
 import { type WriteFile, writing } from '../steps/write-file.js';
 

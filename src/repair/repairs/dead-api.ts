@@ -1,5 +1,5 @@
-import { unavailableApis } from '../../evidence/cluster/extensions.js';
-import type { ObjectOf } from '../../evidence/object-types.js';
+import { unavailableApis } from '../../model/cluster/extensions.js';
+import type { ObjectOf } from '../../model/objects/object-types.js';
 import { readObject, refOf, seenAs } from '../objects.js';
 import type { Repair } from '../plan.js';
 import { guardsFor, refusalFor } from './backend.js';

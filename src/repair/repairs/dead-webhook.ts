@@ -1,6 +1,6 @@
 import type { ValidatingWebhook } from 'kubernetes-types/admissionregistration/v1.js';
-import { deadWebhooks } from '../../evidence/cluster/extensions.js';
-import type { KubeObject } from '../../evidence/object-types.js';
+import { deadWebhooks } from '../../model/cluster/extensions.js';
+import type { KubeObject } from '../../model/objects/object-types.js';
 import type { Backend } from '../conditions/backend-gone.js';
 import { labelOf, readObject, refOf, seenAs, type WholeObject } from '../objects.js';
 import type { Offer, Repair, Situation } from '../plan.js';

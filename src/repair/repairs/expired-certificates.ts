@@ -1,5 +1,5 @@
-import { validityOf } from '../../evidence/certificate-dates.js';
-import { certificatesInUse } from '../../evidence/host/certificates.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import { certificatesInUse } from '../../model/host/certificates.js';
 import { renewWithKubeadm } from '../certificates/kubeadm.js';
 import { reissueForKubelet } from '../certificates/kubelet-serving.js';
 import { rotateInDocker } from '../certificates/rancher-docker.js';

@@ -1,8 +1,8 @@
-import type { Etcd } from '../../evidence/host/host.js';
-import { sizeText } from '../../evidence/host/sign.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import type { Etcd } from '../../model/host/host.js';
+import { sizeText } from '../../model/host/sign.js';
+import { present } from '../../model/lookup.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import { fullMembersOf, type Member } from '../etcd/member.js';
 import { hasRoom, LOG_RESERVE, lackOfSpace } from '../etcd/room.js';
 import { ownHost } from '../own-host.js';

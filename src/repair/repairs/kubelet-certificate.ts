@@ -1,6 +1,6 @@
-import type { Finding } from '../../diagnosis/report.js';
-import { covers, dialledNames, kubeletCertificateOf, misnamedKubelet } from '../../evidence/host/certificates.js';
-import type { State } from '../../evidence/state.js';
+import { covers, dialledNames, kubeletCertificateOf, misnamedKubelet } from '../../model/host/certificates.js';
+import type { Finding } from '../../model/report/report.js';
+import type { State } from '../../model/state.js';
 import { approveFor, reissueForKubelet, wrongMachine } from '../certificates/kubelet-serving.js';
 import { elsewhere } from '../certificates/refusals.js';
 import { ownHost } from '../own-host.js';

@@ -1,9 +1,10 @@
-import { leakedIn, rangesOf, storesOf } from '../../evidence/host/addresses.js';
-import type { AddressStore, Host, Reservation } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { quoted } from '../../evidence/shell-word.js';
-import { present, type State } from '../../evidence/state.js';
-import { formatTime } from '../../evidence/time.js';
+import { leakedIn, rangesOf, storesOf } from '../../model/host/addresses.js';
+import type { AddressStore, Host, Reservation } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
+import type { Reason } from '../../text/input-error.js';
+import { quoted } from '../../text/shell-word.js';
+import { formatTime } from '../../text/time.js';
 import { ownHost } from '../own-host.js';
 import type { Refusal, Repair } from '../plan.js';
 import { knownSandboxes, runtimeOf } from '../runtime/cri.js';

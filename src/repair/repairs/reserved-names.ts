@@ -1,11 +1,11 @@
-import { eventStanding } from '../../evidence/cluster/event-standing.js';
-import { eventsOf } from '../../evidence/cluster/events.js';
-import { podsOn } from '../../evidence/cluster/owners.js';
-import type { Sandbox } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
-import type { Pod } from '../../evidence/object-types.js';
-import type { State } from '../../evidence/state.js';
+import { bearingOfEvent } from '../../engine/timeline/by-event.js';
+import { eventsOf } from '../../model/cluster/events.js';
+import { podsOn } from '../../model/cluster/owners.js';
+import type { Sandbox } from '../../model/host/host.js';
+import type { Pod } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
 import type { Machine } from '../../sources/node/machine.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Condition } from '../conditions/index.js';
 import { ownHost } from '../own-host.js';
 import type { Offer, Refusal, Repair } from '../plan.js';
@@ -39,7 +39,7 @@ function claimsOn(node: string, state: State): Claim[] {
     const label = `${pod.metadata.namespace}/${pod.metadata.name}`;
     const messages = [
       ...(pod.status?.containerStatuses ?? []).map((status) => status.state?.waiting?.message ?? ''),
-      ...eventsOf(pod, state).flatMap((event) => (eventStanding(event, state) === 'holds' ? event.message : [])),
+      ...eventsOf(pod, state).flatMap((event) => (bearingOfEvent(event, state) === 'holds' ? event.message : [])),
     ];
     const message = messages.find((one) => IS_REFUSED.test(one));
     return message ? { pod, label, message, id: HOLDER.exec(message)?.[1] } : [];

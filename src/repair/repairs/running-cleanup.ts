@@ -1,11 +1,5 @@
-import {
-  CLEANUP_PATIENCE,
-  cleanupStanding,
-  cleanupsIn,
-  isRanchersJob,
-  type Job,
-} from '../../evidence/rancher/cleanup.js';
-import { SECOND } from '../../evidence/time.js';
+import { CLEANUP_PATIENCE, cleanupProgress, cleanupsIn, isRanchersJob, type Job } from '../../model/rancher/cleanup.js';
+import { SECOND } from '../../text/time.js';
 import { cleanupLeftToUser, managementRemains } from '../conditions/rancher-gone.js';
 import { readObject, refOf, seenAs } from '../objects.js';
 import type { Plan, Repair, Situation } from '../plan.js';
@@ -31,7 +25,7 @@ async function removalOf(jobs: Job[], { state, site }: Situation): Promise<Plan 
   const whole = await Promise.all(jobs.map((job) => readObject(refOf(job), site)));
   const objects = whole.flatMap((job) => (job ? seenAs(job) : []));
   if (!objects.length) return [];
-  const isOvertaken = jobs.some((job) => cleanupStanding(job, state) === 'overtaken');
+  const isOvertaken = jobs.some((job) => cleanupProgress(job, state) === 'overtaken');
   return {
     summary: isOvertaken
       ? {
@@ -77,9 +71,9 @@ export const runningCleanup: Repair = {
     const { state } = situation;
     const refusal = managementRemains(state);
     if (refusal) return refusal;
-    const due = cleanupsIn(state).filter((job) => cleanupStanding(job, state) !== 'working');
+    const due = cleanupsIn(state).filter((job) => cleanupProgress(job, state) !== 'working');
     if (!due.length) return LET_IT_END;
-    const removable = due.filter((job) => isRanchersJob(job) && cleanupStanding(job, state) !== 'overdue');
+    const removable = due.filter((job) => isRanchersJob(job) && cleanupProgress(job, state) !== 'overdue');
     return [await removalOf(removable, situation), cleanupLeftToUser(state) ?? []].flat();
   },
 };

@@ -5,15 +5,16 @@ import {
   isBuiltIn,
   isInClosingNamespace,
   usersOf,
-} from '../../evidence/cluster/deletion.js';
-import { coversUpdateOf, deadWebhooks } from '../../evidence/cluster/extensions.js';
-import { groupBy } from '../../evidence/cluster/grouping.js';
-import { isKind, type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
-import { CATTLE_SYSTEM, IMPERSONATION } from '../../evidence/rancher/downstream.js';
-import { quoted } from '../../evidence/shell-word.js';
-import { present, type State } from '../../evidence/state.js';
+} from '../../model/cluster/deletion.js';
+import { coversUpdateOf, deadWebhooks } from '../../model/cluster/extensions.js';
+import { groupBy } from '../../model/cluster/grouping.js';
+import { present } from '../../model/lookup.js';
+import { isKind, type KubeObject, qualifiedKind } from '../../model/objects/object-types.js';
+import { CATTLE_SYSTEM, IMPERSONATION } from '../../model/rancher/downstream.js';
+import type { State } from '../../model/state.js';
 import { discover } from '../../sources/cluster/discovery.js';
 import { inTurns } from '../../sources/cluster/reader.js';
+import { quoted } from '../../text/shell-word.js';
 import type { Condition } from '../conditions/index.js';
 import { managementRemains, rancherRemains } from '../conditions/rancher-gone.js';
 import { readObject, refOf, seenAs } from '../objects.js';

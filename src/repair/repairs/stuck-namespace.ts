@@ -1,7 +1,7 @@
-import { holdersOf, isStuckStopping } from '../../evidence/cluster/deletion.js';
-import { isKind, type KubeObject } from '../../evidence/object-types.js';
-import { quoted } from '../../evidence/shell-word.js';
-import type { State } from '../../evidence/state.js';
+import { holdersOf, isStuckStopping } from '../../model/cluster/deletion.js';
+import { isKind, type KubeObject } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import { quoted } from '../../text/shell-word.js';
 import type { Condition } from '../conditions/index.js';
 import { refOf } from '../objects.js';
 import type { Repair } from '../plan.js';

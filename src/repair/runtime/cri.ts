@@ -1,13 +1,13 @@
 import { connect } from 'node:net';
-import type { Runtime } from '../../evidence/distro.js';
-import type { Host, RuntimeAnswer, Sandbox } from '../../evidence/host/host.js';
-import { answerOf } from '../../evidence/host/services.js';
-import { present } from '../../evidence/state.js';
-import { SECOND } from '../../evidence/time.js';
+import type { Runtime } from '../../model/distro.js';
+import type { Host, RuntimeAnswer, Sandbox } from '../../model/host/host.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
 import { callRuntime, sandboxOf } from '../../sources/node/cri.js';
-import { asCallError, call, encode, type Message } from '../../sources/node/grpc.js';
 import type { Machine } from '../../sources/node/machine.js';
-import { Failed } from '../halt.js';
+import { SECOND } from '../../text/time.js';
+import { asCallError, call, encode, type Message } from '../../transport/grpc.js';
+import { Failed } from '../run/halt.js';
 
 /** How to reach the node's container runtime. Journals hold it. */
 export interface RuntimeAt {

@@ -1,6 +1,6 @@
 import { SocketAddress } from 'node:net';
 import { posix } from 'node:path';
-import type { CgroupDriver } from '../../evidence/host/host.js';
+import type { CgroupDriver } from '../../model/host/host.js';
 import type { Machine } from '../../sources/node/machine.js';
 import type { NodeFiles } from '../../sources/node/node-files.js';
 

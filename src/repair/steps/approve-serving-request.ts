@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { SECOND } from '../../evidence/time.js';
+import { SECOND } from '../../text/time.js';
 import { APPROVAL_STAYS, approve, flawOf, isPending, newestRequestOf } from '../certificates/serving-request.js';
-import { Changed, NotYet } from '../halt.js';
+import { Changed, NotYet } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 /** Approves a kubelet's newest request, whatever it is called: the kubelet makes another whenever it restarts. */

@@ -1,7 +1,6 @@
-import type { Reason } from '../../evidence/input-error.js';
-import { conditionOf } from '../../evidence/object-types.js';
+import { conditionOf } from '../../model/objects/object-types.js';
 import { pathOf } from '../../sources/cluster/resources.js';
-import { Changed } from '../halt.js';
+import type { Reason } from '../../text/input-error.js';
 import {
   changedSincePlan,
   changedSinceRepair,
@@ -16,6 +15,7 @@ import {
   type WholeObject,
   writeOver,
 } from '../objects.js';
+import { Changed } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 export interface DeleteObject extends StepBase {

@@ -1,8 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import { SECOND } from '../../evidence/time.js';
-import { hasStatus } from '../../sources/cluster/api-error.js';
+import { SECOND } from '../../text/time.js';
+import { hasStatus } from '../../transport/kubernetes/api-error.js';
 import {
   APPROVAL_STAYS,
   approve,
@@ -13,8 +13,8 @@ import {
   type SigningRequest,
 } from '../certificates/serving-request.js';
 import { discardDraft, type FileState, fileState, hashOf, replaceFile } from '../files.js';
-import { Changed, Failed, NotYet } from '../halt.js';
 import { changedSincePlan, changedSinceRepair, isSame } from '../objects.js';
+import { Changed, Failed, NotYet } from '../run/halt.js';
 import type { Site } from '../site.js';
 import type { StepBase, StepKind } from './kind.js';
 

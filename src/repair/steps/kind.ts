@@ -1,4 +1,4 @@
-import type { Reason } from '../../evidence/input-error.js';
+import type { Reason } from '../../text/input-error.js';
 import type { Condition } from '../conditions/index.js';
 import type { Backups } from '../files.js';
 import type { Scope, Site } from '../site.js';

@@ -1,5 +1,4 @@
-import type { Reason } from '../../evidence/input-error.js';
-import { Changed } from '../halt.js';
+import type { Reason } from '../../text/input-error.js';
 import {
   changedSinceRepair,
   isSame,
@@ -12,6 +11,7 @@ import {
   type WholeObject,
   writeOver,
 } from '../objects.js';
+import { Changed } from '../run/halt.js';
 import type { Attempt, StepBase, StepKind } from './kind.js';
 
 /** A field and its whole value; none removes it. Its parent must exist. */

@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Reservation } from '../../evidence/host/host.js';
+import type { Reservation } from '../../model/host/host.js';
 import { flushFolder } from '../files.js';
-import { Changed, Failed } from '../halt.js';
 import { changedSincePlan, isSame, readLists } from '../objects.js';
 import { runProgram } from '../programs.js';
+import { Changed, Failed } from '../run/halt.js';
 import { knownSandboxes, type RuntimeAt } from '../runtime/cri.js';
 import { addressesInUse } from '../runtime/processes.js';
 import type { Site } from '../site.js';

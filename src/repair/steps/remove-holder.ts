@@ -1,5 +1,5 @@
-import { MINUTE } from '../../evidence/time.js';
-import { Changed, Failed } from '../halt.js';
+import { MINUTE } from '../../text/time.js';
+import { Changed, Failed } from '../run/halt.js';
 import { ask, listContainers, listSandboxes, type RuntimeAt } from '../runtime/cri.js';
 import { workersOn } from '../runtime/processes.js';
 import type { StepBase, StepKind } from './kind.js';

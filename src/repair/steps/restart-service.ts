@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { Reason } from '../../evidence/input-error.js';
-import { SECOND } from '../../evidence/time.js';
 import type { Supervisor } from '../../sources/node/supervisor.js';
+import type { Reason } from '../../text/input-error.js';
+import { SECOND } from '../../text/time.js';
 import { QUORUM_KEPT } from '../conditions/quorum-kept.js';
-import { NotYet } from '../halt.js';
 import { commandLine, runProgram } from '../programs.js';
+import { NotYet } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 /** Its `requires` guard an undo's restart too: that is where etcd's quorum belongs. */

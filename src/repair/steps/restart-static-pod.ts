@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import protobuf from 'protobufjs/minimal.js';
-import { SECOND } from '../../evidence/time.js';
 import { callRuntime } from '../../sources/node/cri.js';
-import { asCallError } from '../../sources/node/grpc.js';
-import { NotYet } from '../halt.js';
+import { SECOND } from '../../text/time.js';
+import { asCallError } from '../../transport/grpc.js';
+import { NotYet } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 // The field numbers are those of k8s.io/cri-api's api.proto.

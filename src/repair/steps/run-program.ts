@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
-import type { Reason } from '../../evidence/input-error.js';
-import { SECOND } from '../../evidence/time.js';
+import type { Reason } from '../../text/input-error.js';
+import { SECOND } from '../../text/time.js';
 import { type Condition, obstacleTo } from '../conditions/index.js';
 import { type FileState, fileState } from '../files.js';
-import { Changed, Failed } from '../halt.js';
 import { changedSincePlan, changedSinceRepair, isSame } from '../objects.js';
 import { commandLine, type Invocation, runProgram, USUAL_SECONDS } from '../programs.js';
+import { Changed, Failed } from '../run/halt.js';
 import type { Attempt, StepBase, StepKind } from './kind.js';
 
 type Files = Record<string, FileState>;

@@ -1,7 +1,7 @@
-import { sizeText } from '../../evidence/host/sign.js';
+import { sizeText } from '../../model/host/sign.js';
 import { askMember, fullMembersOf, LONG_SECONDS, type Member, NOSPACE, statusOf } from '../etcd/member.js';
 import { hasRoom, LOG_RESERVE, lackOfSpace } from '../etcd/room.js';
-import { Changed, Failed } from '../halt.js';
+import { Changed, Failed } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 export interface CompactEtcd extends StepBase {

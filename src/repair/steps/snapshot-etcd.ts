@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Member, statusOf, streamSnapshot } from '../etcd/member.js';
 import { LOG_RESERVE, lackOfSpace, nearestExisting } from '../etcd/room.js';
 import { flushFolder, makeFolder } from '../files.js';
-import { Failed } from '../halt.js';
+import { Failed } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 export interface SnapshotEtcd extends StepBase {

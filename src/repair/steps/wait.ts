@@ -1,6 +1,6 @@
-import { SECOND } from '../../evidence/time.js';
+import { SECOND } from '../../text/time.js';
 import { type Condition, describeCondition, waitFor } from '../conditions/index.js';
-import { NotYet } from '../halt.js';
+import { NotYet } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
 
 /** For what a later step needs. If it runs out, the repair stays unfinished, and the next `fix` goes on from here. */

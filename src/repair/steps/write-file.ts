@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { discardDraft, type FileState, fileState, hashOf, removeFile, replaceFile } from '../files.js';
-import { Changed } from '../halt.js';
 import { changedSincePlan, changedSinceRepair, isSame } from '../objects.js';
+import { Changed } from '../run/halt.js';
 import { diffOf } from '../text-diff.js';
 import type { StepBase, StepKind } from './kind.js';
 

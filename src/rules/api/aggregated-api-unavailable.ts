@@ -1,5 +1,5 @@
-import { areApisAvailable } from '../../evidence/checks/cured.js';
-import { deadApis } from '../../evidence/checks/extensions.js';
+import { areApisAvailable } from '../../model/checks/cured.js';
+import { deadApis } from '../../model/checks/extensions.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 

@@ -1,4 +1,4 @@
-import { heldObjects } from '../../evidence/checks/deletion.js';
+import { heldObjects } from '../../model/checks/deletion.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 

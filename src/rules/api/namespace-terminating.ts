@@ -1,5 +1,5 @@
-import { isDeletionOver } from '../../evidence/checks/cured.js';
-import { stuckNamespaces } from '../../evidence/checks/deletion.js';
+import { isDeletionOver } from '../../model/checks/cured.js';
+import { stuckNamespaces } from '../../model/checks/deletion.js';
 import { defineRule, type Examples } from '../rule.js';
 import { REMOVE_RANCHER_WEBHOOKS, saveThen } from '../shell.js';
 

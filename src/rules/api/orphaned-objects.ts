@@ -1,4 +1,4 @@
-import { orphans } from '../../evidence/checks/deletion.js';
+import { orphans } from '../../model/checks/deletion.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,5 +1,5 @@
-import { unreadableServers } from '../../evidence/checks/nodes.js';
-import { hasApiComeBack } from '../../evidence/host/services.js';
+import { unreadableServers } from '../../model/checks/nodes.js';
+import { hasApiComeBack } from '../../model/host/services.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 

@@ -1,5 +1,5 @@
-import { isWebhookRemoved } from '../../evidence/checks/cured.js';
-import { blockingWebhooks } from '../../evidence/checks/extensions.js';
+import { isWebhookRemoved } from '../../model/checks/cured.js';
+import { blockingWebhooks } from '../../model/checks/extensions.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';

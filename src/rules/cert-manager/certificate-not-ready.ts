@@ -1,4 +1,4 @@
-import { unreadyCertificates } from '../../evidence/checks/add-ons.js';
+import { unreadyCertificates } from '../../model/checks/add-ons.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

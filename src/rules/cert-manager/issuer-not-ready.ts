@@ -1,4 +1,4 @@
-import { unreadyIssuers } from '../../evidence/checks/add-ons.js';
+import { unreadyIssuers } from '../../model/checks/add-ons.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { stoppedSupervisor } from '../../evidence/host/services.js';
+import { stoppedSupervisor } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { etcdAlarm } from '../../evidence/host/etcd.js';
+import { etcdAlarm } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, resetEtcd } from '../shell.js';
 

@@ -1,4 +1,4 @@
-import { etcdNearQuota } from '../../evidence/host/etcd.js';
+import { etcdNearQuota } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, snapshotBefore } from '../shell.js';
 

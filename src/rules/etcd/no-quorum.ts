@@ -1,4 +1,4 @@
-import { etcdStatusOf, leaderlessEtcd } from '../../evidence/host/etcd.js';
+import { etcdStatusOf, leaderlessEtcd } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 import { resetEtcd } from '../shell.js';
 

@@ -1,4 +1,4 @@
-import { etcdAlarm, etcdStatusOf } from '../../evidence/host/etcd.js';
+import { etcdAlarm, etcdStatusOf } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, snapshotBefore } from '../shell.js';
 

@@ -1,5 +1,5 @@
-import { etcdStatusOf } from '../../evidence/host/etcd.js';
-import { isApiAnswering } from '../../evidence/host/services.js';
+import { etcdStatusOf } from '../../model/host/etcd.js';
+import { isApiAnswering } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { staleSnapshots } from '../../evidence/host/etcd.js';
+import { staleSnapshots } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { etcdStatusOf } from '../../evidence/host/etcd.js';
+import { etcdStatusOf } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { leakingStores } from '../../evidence/host/addresses.js';
+import { leakingStores } from '../../model/host/addresses.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { hasCniPlugins, missingCniPlugins } from '../../evidence/host/network.js';
+import { hasCniPlugins, missingCniPlugins } from '../../model/host/network.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { invalidCniConfig } from '../../evidence/host/network.js';
+import { invalidCniConfig } from '../../model/host/network.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,5 +1,5 @@
-import { missingCniConfig } from '../../evidence/host/network.js';
-import { runtimeSays } from '../../evidence/host/services.js';
+import { missingCniConfig } from '../../model/host/network.js';
+import { runtimeSays } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { ingressLacks } from '../../evidence/checks/networking.js';
+import { ingressLacks } from '../../model/checks/networking.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { exhaustedRanges, hasFreeAddresses } from '../../evidence/host/addresses.js';
+import { exhaustedRanges, hasFreeAddresses } from '../../model/host/addresses.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const releaseLeaked = (crictl: string, network: string): string =>

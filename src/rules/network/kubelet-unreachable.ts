@@ -1,4 +1,4 @@
-import { silentKubelets } from '../../evidence/checks/nodes.js';
+import { silentKubelets } from '../../model/checks/nodes.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 

@@ -1,4 +1,4 @@
-import { pendingLoadBalancers } from '../../evidence/checks/networking.js';
+import { pendingLoadBalancers } from '../../model/checks/networking.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

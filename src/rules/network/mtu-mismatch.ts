@@ -1,6 +1,7 @@
-import { oversizedOverlays } from '../../evidence/host/network.js';
-import { signOnHost } from '../../evidence/host/sign.js';
-import { present, type State } from '../../evidence/state.js';
+import { oversizedOverlays } from '../../model/host/network.js';
+import { signOnHost } from '../../model/host/sign.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples, type Observation } from '../rule.js';
 
 /** A node sends what its own overlay allows, and the receiver's device drops what is too large for it. */

@@ -1,4 +1,4 @@
-import { blockedOverlays } from '../../evidence/host/network.js';
+import { blockedOverlays } from '../../model/host/network.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { servicesWithoutEndpoints } from '../../evidence/checks/networking.js';
+import { servicesWithoutEndpoints } from '../../model/checks/networking.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,7 +1,7 @@
-import { defineRule, type Examples, type Step } from '../rule.js';
+import { type Advice, defineRule, type Examples } from '../rule.js';
 import { inTurn, newFolder } from '../shell.js';
 
-const setAside = (file: string, when: string): Step => ({
+const setAside = (file: string, when: string): Advice => ({
   where: 'node',
   why: {
     en: 'Drain the node first if pods there have pinned CPUs or memory. Then move the file that the message names, cpu_manager_state or memory_manager_state, to a backup folder and restart; the kubelet writes a new one.',

@@ -1,4 +1,4 @@
-import { fullDisks } from '../../evidence/host/resources.js';
+import { fullDisks } from '../../model/host/resources.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { missingKernelSettings } from '../../evidence/host/resources.js';
+import { missingKernelSettings } from '../../model/host/resources.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

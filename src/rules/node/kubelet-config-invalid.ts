@@ -1,4 +1,4 @@
-import { isKubeletServing } from '../../evidence/host/services.js';
+import { isKubeletServing } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { unreadyNodes } from '../../evidence/checks/nodes.js';
+import { unreadyNodes } from '../../model/checks/nodes.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,5 +1,5 @@
-import { refusedSwap } from '../../evidence/host/resources.js';
-import { isKubeletServing } from '../../evidence/host/services.js';
+import { refusedSwap } from '../../model/host/resources.js';
+import { isKubeletServing } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile } from '../shell.js';
 

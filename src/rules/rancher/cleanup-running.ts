@@ -1,4 +1,4 @@
-import { runningCleanups } from '../../evidence/checks/rancher-leftovers.js';
+import { runningCleanups } from '../../model/checks/rancher-leftovers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

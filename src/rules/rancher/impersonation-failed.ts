@@ -1,4 +1,4 @@
-import { impersonationObstacles } from '../../evidence/checks/rancher-leftovers.js';
+import { impersonationObstacles } from '../../model/checks/rancher-leftovers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,5 +1,5 @@
-import { isWebhookRemoved } from '../../evidence/checks/cured.js';
-import { blockingWebhooks } from '../../evidence/checks/extensions.js';
+import { isWebhookRemoved } from '../../model/checks/cured.js';
+import { blockingWebhooks } from '../../model/checks/extensions.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, REMOVE_RANCHER_WEBHOOKS, unbroken } from '../shell.js';
 

@@ -1,4 +1,4 @@
-import { doCgroupsAgree, mismatchedCgroups } from '../../evidence/host/cgroups.js';
+import { doCgroupsAgree, mismatchedCgroups } from '../../model/host/cgroups.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

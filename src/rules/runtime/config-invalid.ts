@@ -1,4 +1,4 @@
-import { unparsableRuntimeConfig } from '../../evidence/host/services.js';
+import { unparsableRuntimeConfig } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

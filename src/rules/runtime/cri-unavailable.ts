@@ -1,4 +1,4 @@
-import { runtimeSays, runtimeWithoutCri } from '../../evidence/host/services.js';
+import { runtimeSays, runtimeWithoutCri } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

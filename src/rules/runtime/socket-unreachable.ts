@@ -1,4 +1,4 @@
-import { runtimeSays, stoppedRuntime } from '../../evidence/host/services.js';
+import { runtimeSays, stoppedRuntime } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

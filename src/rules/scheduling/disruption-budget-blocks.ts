@@ -1,4 +1,4 @@
-import { blockedEvictions } from '../../evidence/checks/nodes.js';
+import { blockedEvictions } from '../../model/checks/nodes.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { unscheduledPods } from '../../evidence/checks/pods.js';
+import { unscheduledPods } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { unboundClaims } from '../../evidence/checks/storage.js';
+import { unboundClaims } from '../../model/checks/storage.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 

@@ -1,4 +1,4 @@
-import { claimsWithoutClass } from '../../evidence/checks/storage.js';
+import { claimsWithoutClass } from '../../model/checks/storage.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

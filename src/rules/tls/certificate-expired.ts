@@ -1,5 +1,5 @@
-import { certificatesThatAre } from '../../evidence/certificate-dates.js';
-import { areCertificatesValid } from '../../evidence/host/certificates.js';
+import { certificatesThatAre } from '../../model/certificate-dates.js';
+import { areCertificatesValid } from '../../model/host/certificates.js';
 import { CONTROL_PLANE_SUBJECTS, TO_CONTROL_PLANE } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, newFolder, RENEW_WITH_KUBEADM, unbroken } from '../shell.js';

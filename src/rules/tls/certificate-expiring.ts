@@ -1,4 +1,4 @@
-import { certificatesThatAre } from '../../evidence/certificate-dates.js';
+import { certificatesThatAre } from '../../model/certificate-dates.js';
 import { CONTROL_PLANE_SUBJECTS } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
 import { RENEW_WITH_KUBEADM } from '../shell.js';

@@ -1,4 +1,4 @@
-import { certificatesThatAre } from '../../evidence/certificate-dates.js';
+import { certificatesThatAre } from '../../model/certificate-dates.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

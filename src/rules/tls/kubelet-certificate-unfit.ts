@@ -1,4 +1,4 @@
-import { unverifiedKubelet } from '../../evidence/host/certificates.js';
+import { unverifiedKubelet } from '../../model/host/certificates.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

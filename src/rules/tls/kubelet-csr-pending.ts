@@ -1,4 +1,4 @@
-import { pendingServingRequests } from '../../evidence/checks/nodes.js';
+import { pendingServingRequests } from '../../model/checks/nodes.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

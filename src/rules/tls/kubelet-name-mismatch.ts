@@ -1,4 +1,4 @@
-import { isKubeletNamedRightly, misnamedKubelet } from '../../evidence/host/certificates.js';
+import { isKubeletNamedRightly, misnamedKubelet } from '../../model/host/certificates.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn } from '../shell.js';
 

@@ -1,4 +1,4 @@
-import { badRollouts } from '../../evidence/checks/workloads.js';
+import { badRollouts } from '../../model/checks/workloads.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

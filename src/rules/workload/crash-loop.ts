@@ -1,4 +1,4 @@
-import { restartingContainers } from '../../evidence/checks/pods.js';
+import { restartingContainers } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const SIGNS_OF_CRASHES = ['CrashLoopBackOff', 'Ready: False', 'Back-off restarting'] as const;

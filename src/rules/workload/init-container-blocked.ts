@@ -1,4 +1,4 @@
-import { waitingInitContainers } from '../../evidence/checks/pods.js';
+import { waitingInitContainers } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

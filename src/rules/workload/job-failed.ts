@@ -1,4 +1,4 @@
-import { failedJobs } from '../../evidence/checks/pods.js';
+import { failedJobs } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

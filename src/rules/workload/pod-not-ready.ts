@@ -1,4 +1,4 @@
-import { unreadyPods } from '../../evidence/checks/pods.js';
+import { unreadyPods } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,4 @@
-import { podsStuckCreating } from '../../evidence/checks/pods.js';
+import { podsStuckCreating } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

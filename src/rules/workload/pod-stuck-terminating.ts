@@ -1,4 +1,4 @@
-import { podsStuckTerminating } from '../../evidence/checks/pods.js';
+import { podsStuckTerminating } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

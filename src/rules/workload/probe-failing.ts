@@ -1,4 +1,4 @@
-import { unreadyContainers } from '../../evidence/checks/pods.js';
+import { unreadyContainers } from '../../model/checks/pods.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

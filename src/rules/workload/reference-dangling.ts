@@ -1,4 +1,4 @@
-import { danglingReferences } from '../../evidence/checks/dangling.js';
+import { danglingReferences } from '../../model/checks/dangling.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

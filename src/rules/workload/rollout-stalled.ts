@@ -1,4 +1,4 @@
-import { stalledWorkloads } from '../../evidence/checks/workloads.js';
+import { stalledWorkloads } from '../../model/checks/workloads.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

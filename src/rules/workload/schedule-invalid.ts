@@ -1,4 +1,4 @@
-import { unrunnableSchedules } from '../../evidence/checks/workloads.js';
+import { unrunnableSchedules } from '../../model/checks/workloads.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

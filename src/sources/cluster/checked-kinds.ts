@@ -1,5 +1,5 @@
-import { InputError } from '../../evidence/input-error.js';
-import { didYouMean } from '../../evidence/nearest.js';
+import { InputError } from '../../text/input-error.js';
+import { didYouMean } from '../../text/nearest.js';
 import { groupOf, type ListOptions, nameOf, type Resource } from './resources.js';
 
 export type CheckedKind = Resource & {

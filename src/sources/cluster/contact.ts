@@ -1,11 +1,11 @@
-import type { FoundCertificate } from '../../evidence/certificate.js';
-import { validityOf } from '../../evidence/certificate-dates.js';
-import { DAY } from '../../evidence/time.js';
-import { certificatesIn } from '../certificates.js';
-import type { RequestError } from './api-error.js';
-import { hostOf, portOf } from './proxy.js';
+import type { FoundCertificate } from '../../model/certificate.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import { DAY } from '../../text/time.js';
+import type { RequestError } from '../../transport/kubernetes/api-error.js';
+import { hostOf, portOf } from '../../transport/kubernetes/proxy.js';
+import { addressOf } from '../../transport/kubernetes/target.js';
+import { certificatesIn } from '../certificates/certificates.js';
 import { failureOf, type Reader } from './reader.js';
-import { addressOf } from './target.js';
 
 /** Certificates made for less than this are renewed by a program, and are always near their end. */
 const SHORT_LIVED = 100 * DAY;

@@ -1,5 +1,5 @@
-import { ApiError, asRequestError, hasStatus } from './api-error.js';
-import type { ApiClient } from './client.js';
+import { ApiError, asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
+import type { ApiClient } from '../../transport/kubernetes/client.js';
 import { nameOf, type Resource } from './resources.js';
 
 export interface Discovery {

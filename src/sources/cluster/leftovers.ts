@@ -1,6 +1,6 @@
-import { type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
-import type { State } from '../../evidence/state.js';
-import { hasStatus, type RequestError } from './api-error.js';
+import { type KubeObject, qualifiedKind } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import { hasStatus, type RequestError } from '../../transport/kubernetes/api-error.js';
 import { CHECKED_KINDS } from './checked-kinds.js';
 import { inTurns, type Reader, reasonOf } from './reader.js';
 import { groupOf, nameOf, type Resource } from './resources.js';

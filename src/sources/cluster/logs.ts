@@ -1,15 +1,21 @@
 import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
-import { isFlapping, statusesOf } from '../../evidence/cluster/containers.js';
-import { isInFocus } from '../../evidence/cluster/dependencies.js';
-import { keyOf, podsOn, topOwnerOf } from '../../evidence/cluster/owners.js';
-import { hasCondition, isFailing, isNodeDown } from '../../evidence/cluster/pod-standing.js';
-import { type ContainerLog, logSource } from '../../evidence/entry.js';
-import type { Pod } from '../../evidence/object-types.js';
-import type { State } from '../../evidence/state.js';
-import { SECOND } from '../../evidence/time.js';
-import { ApiError, asRequestError, hasStatus, isTimeout, type RequestError } from './api-error.js';
+import { isFlapping, statusesOf } from '../../model/cluster/containers.js';
+import { isInFocus } from '../../model/cluster/dependencies.js';
+import { keyOf, podsOn, topOwnerOf } from '../../model/cluster/owners.js';
+import { hasCondition, isFailing, isNodeDown } from '../../model/cluster/pod-health.js';
+import { type ContainerLog, logSource } from '../../model/entry.js';
+import type { Pod } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import { SECOND } from '../../text/time.js';
+import {
+  ApiError,
+  asRequestError,
+  hasStatus,
+  isTimeout,
+  type RequestError,
+} from '../../transport/kubernetes/api-error.js';
+import type { ApiClient, ApiRequest } from '../../transport/kubernetes/client.js';
 import { PODS } from './checked-kinds.js';
-import type { ApiClient, ApiRequest } from './client.js';
 import { failureOf, type Reader, reasonOf } from './reader.js';
 import { pathOf } from './resources.js';
 

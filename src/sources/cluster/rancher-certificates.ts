@@ -1,7 +1,8 @@
-import type { FoundCertificate } from '../../evidence/certificate.js';
-import { validityOf } from '../../evidence/certificate-dates.js';
-import { present, type State } from '../../evidence/state.js';
-import { asRequestError, hasStatus } from './api-error.js';
+import type { FoundCertificate } from '../../model/certificate.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
+import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
 import { type Reader, reasonOf } from './reader.js';
 
 export const NAMESPACE = 'cattle-system';
@@ -20,7 +21,7 @@ export async function expiredIn(
   now: number,
 ): Promise<FoundCertificate | undefined> {
   const encoded = (secret as { data?: Record<string, string> } | undefined)?.data?.['tls.crt'] ?? '';
-  const { certificatesIn } = await import('../certificates.js');
+  const { certificatesIn } = await import('../certificates/certificates.js');
   const [leaf] = certificatesIn(Buffer.from(encoded, 'base64').toString()).found;
   return leaf && validityOf(leaf, now) === 'expired' ? { ...leaf, source: sourceOf(name), line: 0 } : undefined;
 }

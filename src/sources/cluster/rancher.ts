@@ -1,7 +1,7 @@
-import { bindsAgent, type Grant, keptOfGrant, unmetBy } from '../../evidence/rancher/agent-rights.js';
-import { agentIn } from '../../evidence/rancher/downstream.js';
-import { MACHINE, PLAN_TYPE } from '../../evidence/rancher/kept.js';
-import { asRequestError, hasStatus } from './api-error.js';
+import { bindsAgent, type Grant, keptOfGrant, unmetBy } from '../../model/rancher/agent-rights.js';
+import { agentIn } from '../../model/rancher/downstream.js';
+import { MACHINE, PLAN_TYPE } from '../../model/rancher/kept.js';
+import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
 import { readRancherCertificates } from './rancher-certificates.js';
 import { type Reader, reasonOf } from './reader.js';
 import { nameOf, pathOf, type Resource } from './resources.js';

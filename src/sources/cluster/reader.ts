@@ -1,13 +1,20 @@
-import type { ClusterEntry, Sink } from '../../evidence/entry.js';
-import { addToState } from '../../evidence/fill-state.js';
-import { InputError, type Reason } from '../../evidence/input-error.js';
-import { type KubeObject, qualifiedKind } from '../../evidence/object-types.js';
-import { withoutPlan } from '../../evidence/rancher/plan.js';
-import { slim } from '../../evidence/slim.js';
-import { State } from '../../evidence/state.js';
-import type { RequestFailure } from '../../evidence/survey.js';
-import { ApiError, asRequestError, ConnectionError, hasStatus, isTimeout, type RequestError } from './api-error.js';
-import type { ApiClient } from './client.js';
+import type { ClusterEntry, Sink } from '../../model/entry.js';
+import { addToState } from '../../model/fill-state.js';
+import { type KubeObject, qualifiedKind } from '../../model/objects/object-types.js';
+import { slim } from '../../model/objects/slim.js';
+import { withoutPlan } from '../../model/rancher/plan.js';
+import { State } from '../../model/state.js';
+import type { RequestFailure } from '../../model/survey.js';
+import { InputError, type Reason } from '../../text/input-error.js';
+import {
+  ApiError,
+  asRequestError,
+  ConnectionError,
+  hasStatus,
+  isTimeout,
+  type RequestError,
+} from '../../transport/kubernetes/api-error.js';
+import type { ApiClient } from '../../transport/kubernetes/client.js';
 import { type ListOptions, nameOf, pagesOf, type Resource } from './resources.js';
 
 /** After this many lists have timed out, the rest would too. */

@@ -1,5 +1,5 @@
-import { ApiError, hasStatus } from './api-error.js';
-import type { ApiRequest } from './client.js';
+import { ApiError, hasStatus } from '../../transport/kubernetes/api-error.js';
+import type { ApiRequest } from '../../transport/kubernetes/client.js';
 
 /** A kind of object, and where the API serves it. */
 export interface Resource {

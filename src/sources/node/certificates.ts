@@ -1,9 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { posix } from 'node:path';
 import { connect } from 'node:tls';
-import type { HostCertificate } from '../../evidence/host/host.js';
-import { present } from '../../evidence/state.js';
-import { describeCertificate } from '../certificates.js';
+import { describeCertificate } from '../../model/certificate.js';
+import type { HostCertificate } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
 import type { KubeletReading } from './kubelet.js';
 import { type Machine, ownAddressFor, processOf } from './machine.js';
 import { lineOf, type NodeFiles } from './node-files.js';

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import { posix } from 'node:path';
-import type { AddressStore, Host, Reservation } from '../../evidence/host/host.js';
-import { type Range, useOf } from '../../evidence/host/ranges.js';
-import { present } from '../../evidence/state.js';
+import type { AddressStore, Host, Reservation } from '../../model/host/host.js';
+import { type Range, useOf } from '../../model/host/ranges.js';
+import { present } from '../../model/lookup.js';
 import type { NodeFiles } from './node-files.js';
 import type { RuntimeReading } from './runtime.js';
 import { asList, asText, parseJson, valueAt } from './settings.js';

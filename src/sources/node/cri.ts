@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
-import type { CgroupDriver, RuntimeAnswer, Sandbox } from '../../evidence/host/host.js';
-import { asCallError, CallError, call, type Message } from './grpc.js';
+import type { CgroupDriver, RuntimeAnswer, Sandbox } from '../../model/host/host.js';
+import { asCallError, CallError, call, type Message } from '../../transport/grpc.js';
 import { asText, parseJson, valueAt } from './settings.js';
 
 // The field numbers are those of k8s.io/cri-api's api.proto, and are the same in v1 and v1alpha2.

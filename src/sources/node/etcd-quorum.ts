@@ -1,7 +1,7 @@
 import { get as getPlain } from 'node:http';
 import { get as getSecure } from 'node:https';
-import type { Etcd } from '../../evidence/host/host.js';
-import { type Lookup, present } from '../../evidence/state.js';
+import type { Etcd } from '../../model/host/host.js';
+import { type Lookup, present } from '../../model/lookup.js';
 import { etcdFlagsOf, readEtcd } from './etcd.js';
 import { componentFlags, type Machine, ownAddressFor, processOf } from './machine.js';
 import type { Flags } from './settings.js';

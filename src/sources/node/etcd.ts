@@ -1,6 +1,6 @@
-import type { Etcd, EtcdStatus, Setting } from '../../evidence/host/host.js';
-import { type Lookup, present } from '../../evidence/state.js';
-import { asCallError, CallError, call, type GrpcTarget, type Message } from './grpc.js';
+import type { Etcd, EtcdStatus, Setting } from '../../model/host/host.js';
+import { type Lookup, present } from '../../model/lookup.js';
+import { asCallError, CallError, call, type GrpcTarget, type Message } from '../../transport/grpc.js';
 import { componentFlags, type Machine, optionOf, ownAddressFor, passedFlags, processOf } from './machine.js';
 import { pathOnNode } from './mounts.js';
 import type { Process } from './processes.js';

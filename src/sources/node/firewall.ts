@@ -1,4 +1,4 @@
-import type { Lookup } from '../../evidence/state.js';
+import type { Lookup } from '../../model/lookup.js';
 
 /** The first packet of an overlay's flow, from some other node. */
 export interface Packet {

@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync, statfsSync } from 'node:fs';
-import type { Disk, Kernel } from '../../evidence/host/host.js';
-import { present } from '../../evidence/state.js';
+import type { Disk, Kernel } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
 import type { Machine } from './machine.js';
 import type { NodeFiles } from './node-files.js';
 import { bootTimeOf } from './processes.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { CgroupDriver, Kubelet, Setting, Threshold } from '../../evidence/host/host.js';
-import { type Lookup, present } from '../../evidence/state.js';
+import type { CgroupDriver, Kubelet, Setting, Threshold } from '../../model/host/host.js';
+import { type Lookup, present } from '../../model/lookup.js';
 import { type Machine, optionOf, passedFlags, processOf } from './machine.js';
 import type { NodeFiles } from './node-files.js';
 import { outputOf } from './programs.js';

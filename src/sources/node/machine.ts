@@ -1,10 +1,10 @@
 import { readlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { resolve } from 'node:path';
-import type { Distro } from '../../evidence/distro.js';
-import type { Setting } from '../../evidence/host/host.js';
-import { InputError } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import type { Distro } from '../../model/distro.js';
+import type { Setting } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import { InputError } from '../../text/input-error.js';
 import { lineOf, NodeFiles } from './node-files.js';
 import { type Process, readProcesses } from './processes.js';
 import { asList, type Flags, flagList, readYaml, valueAt } from './settings.js';

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readdirSync, readlinkSync, readSync, type Stats, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { decodeText } from '../../evidence/decode.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { type Lookup, present } from '../../evidence/state.js';
-import { reasonFor } from '../failure.js';
+import { type Lookup, present } from '../../model/lookup.js';
+import { decodeText } from '../../text/decode.js';
+import { reasonFor } from '../../text/failure.js';
+import type { Reason } from '../../text/input-error.js';
 
 export interface NodeFile {
   path: string;

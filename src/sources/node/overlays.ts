@@ -1,5 +1,5 @@
-import type { Overlay } from '../../evidence/host/host.js';
-import { present } from '../../evidence/state.js';
+import type { Overlay } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
 import { droppingRule, mayFirewalldAdmit, type Packet } from './firewall.js';
 import { type Machine, processOf } from './machine.js';
 import { outputOf } from './programs.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Service } from '../../evidence/host/host.js';
+import type { Service } from '../../model/host/host.js';
 import type { NodeFiles } from './node-files.js';
 
 export interface Process extends Service {

@@ -1,7 +1,7 @@
-import type { Distro } from '../../evidence/distro.js';
-import type { Host, HostCertificate } from '../../evidence/host/host.js';
-import { InputError } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import type { Distro } from '../../model/distro.js';
+import type { Host, HostCertificate } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import { InputError } from '../../text/input-error.js';
 import { readCertificates } from './certificates.js';
 import { readCni } from './cni.js';
 import { etcdFlagsOf, readEtcd } from './etcd.js';

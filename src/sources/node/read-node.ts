@@ -1,10 +1,10 @@
-import type { LiveEntry, Sink } from '../../evidence/entry.js';
-import { InputError, type Reason } from '../../evidence/input-error.js';
-import { ApiClient } from '../cluster/client.js';
-import type { ConnectOptions } from '../cluster/connect.js';
-import { findKubeconfig } from '../cluster/kubeconfig.js';
+import type { LiveEntry, Sink } from '../../model/entry.js';
+import { InputError, type Reason } from '../../text/input-error.js';
+import { ApiClient } from '../../transport/kubernetes/client.js';
+import type { ConnectOptions } from '../../transport/kubernetes/connect.js';
+import { findKubeconfig } from '../../transport/kubernetes/kubeconfig.js';
+import { targetOf } from '../../transport/kubernetes/target.js';
 import { type ReadOptions, readCluster } from '../cluster/read-cluster.js';
-import { targetOf } from '../cluster/target.js';
 import type { Machine } from './machine.js';
 import { type HostOptions, readMachine } from './read-host.js';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import type { ContainerRuntime } from '../../evidence/host/host.js';
-import { present } from '../../evidence/state.js';
+import type { ContainerRuntime } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
 import { asDriver } from './kubelet.js';
 import { type Machine, processOf } from './machine.js';
 import { lineOf, type NodeFile, type NodeFiles } from './node-files.js';

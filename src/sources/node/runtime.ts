@@ -1,8 +1,8 @@
-import type { Runtime } from '../../evidence/distro.js';
-import type { ContainerRuntime } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
+import type { Runtime } from '../../model/distro.js';
+import type { ContainerRuntime } from '../../model/host/host.js';
+import type { Reason } from '../../text/input-error.js';
+import { CallError } from '../../transport/grpc.js';
 import { askRuntime } from './cri.js';
-import { CallError } from './grpc.js';
 import type { KubeletReading } from './kubelet.js';
 import { type Machine, optionOf, processOf } from './machine.js';
 import { isDenial, NEEDS_ROOT } from './node-files.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { ServiceLog } from '../../evidence/host/host.js';
-import { present } from '../../evidence/state.js';
-import { parseTime } from '../../evidence/time.js';
+import type { ServiceLog } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import { parseTime } from '../../text/time.js';
 import type { Machine } from './machine.js';
 import { NEEDS_ROOT, type NodeFiles } from './node-files.js';
 import { outputOf } from './programs.js';

@@ -1,6 +1,6 @@
 import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
-import type { Setting } from '../../evidence/host/host.js';
-import type { Lookup } from '../../evidence/state.js';
+import type { Setting } from '../../model/host/host.js';
+import type { Lookup } from '../../model/lookup.js';
 import type { NodeFile, NodeFiles } from './node-files.js';
 
 /** By name. Where several things set one name, the later replaces the earlier. */

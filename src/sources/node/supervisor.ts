@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Setting } from '../../evidence/host/host.js';
-import type { Reason } from '../../evidence/input-error.js';
-import { present } from '../../evidence/state.js';
+import type { Setting } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import type { Reason } from '../../text/input-error.js';
 import type { NodeFiles } from './node-files.js';
 import type { Process } from './processes.js';
 import { asList, flagList, readYaml } from './settings.js';

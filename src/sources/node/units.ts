@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { present } from '../../evidence/state.js';
+import { present } from '../../model/lookup.js';
 import type { NodeFile, NodeFiles } from './node-files.js';
 
 /** A word of a command, and where it is written. */

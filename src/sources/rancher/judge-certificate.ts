@@ -2,12 +2,12 @@ import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { connect, createSecureContext, type DetailedPeerCertificate } from 'node:tls';
-import { certificateError } from '../../evidence/cluster/probe-records.js';
-import type { AgentSettings } from '../../evidence/rancher/agent-settings.js';
-import { formatTime } from '../../evidence/time.js';
-import { describeCertificate } from '../certificates.js';
-import { systemAuthorities } from '../cluster/dialer.js';
-import { hostOf, portOf } from '../cluster/proxy.js';
+import { describeCertificate } from '../../model/certificate.js';
+import { certificateError } from '../../model/cluster/probe-records.js';
+import type { AgentSettings } from '../../model/rancher/agent-settings.js';
+import { formatTime } from '../../text/time.js';
+import { systemAuthorities } from '../../transport/kubernetes/dialer.js';
+import { hostOf, portOf } from '../../transport/kubernetes/proxy.js';
 
 /** Shakes hands, and sends nothing. `code` is empty if the chain leads to one of `ca`; names are not judged. */
 export async function handshake(url: URL, signal: AbortSignal, ca: string[] = []) {

@@ -1,13 +1,13 @@
-import { safe } from '../../diagnosis/quote.js';
-import { InputError, type Reason } from '../../evidence/input-error.js';
-import type { KubeObject, ObjectOf } from '../../evidence/object-types.js';
-import { settingsOfRancher } from '../../evidence/rancher/agent-settings.js';
-import { AGENT, CATTLE_SYSTEM } from '../../evidence/rancher/downstream.js';
-import { AGENT_SETTINGS } from '../../evidence/rancher/kept.js';
-import { stateOf } from '../../evidence/state.js';
-import { asRequestError, hasStatus } from '../cluster/api-error.js';
+import type { KubeObject, ObjectOf } from '../../model/objects/object-types.js';
+import { settingsOfRancher } from '../../model/rancher/agent-settings.js';
+import { AGENT, CATTLE_SYSTEM } from '../../model/rancher/downstream.js';
+import { AGENT_SETTINGS } from '../../model/rancher/kept.js';
+import { stateOf } from '../../model/state.js';
+import { InputError, type Reason } from '../../text/input-error.js';
+import { safe } from '../../text/masking/redact.js';
+import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
+import { type ConnectOptions, connect } from '../../transport/kubernetes/connect.js';
 import { CHECKED_KINDS, resourceNamed } from '../cluster/checked-kinds.js';
-import { type ConnectOptions, connect } from '../cluster/connect.js';
 import { slimItem } from '../cluster/reader.js';
 import { pathOf, type Resource } from '../cluster/resources.js';
 

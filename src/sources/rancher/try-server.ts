@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { get } from 'node:https';
 import { connect } from 'node:net';
-import type { ConnectionStep } from '../../diagnosis/report.js';
-import type { AgentSettings } from '../../evidence/rancher/agent-settings.js';
-import { certificatesIn, describeCertificate } from '../certificates.js';
-import { hostOf, portOf } from '../cluster/proxy.js';
+import { describeCertificate } from '../../model/certificate.js';
+import type { AgentSettings } from '../../model/rancher/agent-settings.js';
+import type { ConnectionStep } from '../../model/report/report.js';
+import { hostOf, portOf } from '../../transport/kubernetes/proxy.js';
+import { certificatesIn } from '../certificates/certificates.js';
 import { handshake, judgeCertificate } from './judge-certificate.js';
 
 const LONGEST_ANSWER = 1 << 20;

@@ -1,0 +1,88 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { InputError, type Reason } from '../../text/input-error.js';
+import type { Language } from '../../text/language.js';
+import { readPage } from '../web/page-file.js';
+import { LOOPBACK, servePage } from '../web/serve.js';
+import { complain, print } from './console.js';
+
+export interface WebFlags {
+  port?: string;
+  file?: string;
+  force?: boolean;
+  lang: Language;
+}
+
+const USUAL_PORT = 8787;
+
+const WRITE_FAILURES: Record<string, Reason> = {
+  EEXIST: { en: 'it is already there. Add --force to replace it', zh: '文件已存在。加 --force 可以覆盖' },
+  ENOENT: { en: 'its folder does not exist', zh: '所在目录不存在' },
+  EISDIR: { en: 'it is a folder. Name a file', zh: '这是一个目录，请指定文件名' },
+  EACCES: { en: 'permission denied. Choose another folder', zh: '没有写入权限，请换一个目录' },
+};
+
+function writePage(file: string, { force, lang }: WebFlags): void {
+  const page = readPage();
+  if (file === '-') {
+    print(page);
+    return;
+  }
+  try {
+    writeFileSync(file, page, { flag: force ? 'w' : 'wx' });
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    const { en, zh } = WRITE_FAILURES[code] ?? { en: message, zh: message };
+    throw new InputError({ en: `Cannot write ${file}: ${en}.`, zh: `无法写入 ${file}：${zh}。` });
+  }
+  complain(
+    {
+      en: `Wrote ${file}. Open it in a browser; it needs no network.`,
+      zh: `已写入 ${file}。用浏览器打开即可，不需要联网。`,
+    }[lang],
+  );
+}
+
+async function listen(typed: string | undefined): Promise<Server> {
+  const page = readPage();
+  if (typed === undefined) return servePage(page, USUAL_PORT).catch(() => servePage(page, 0));
+  if (!/^\d+$/.test(typed) || Number(typed) > 65535)
+    throw new InputError({
+      en: `--port cannot be "${typed}". Give a number up to 65535, or 0 for any free port. The page is served on ${LOOPBACK} only.`,
+      zh: `--port 不能是“${typed}”。请给出不超过 65535 的数字，0 表示任选空闲端口。网页只监听 ${LOOPBACK}。`,
+    });
+  return servePage(page, Number(typed)).catch(({ code }: NodeJS.ErrnoException) => {
+    const isTaken = code === 'EADDRINUSE';
+    throw new InputError({
+      en: `Cannot listen on port ${typed}: ${isTaken ? 'it is in use' : code}. Choose another, or leave --port out.`,
+      zh: `无法监听端口 ${typed}：${isTaken ? '已被占用' : code}。请换一个端口，或去掉 --port。`,
+    });
+  });
+}
+
+export async function runWeb(flags: WebFlags): Promise<number> {
+  const { file, port: typed, lang } = flags;
+  if (file !== undefined && typed !== undefined)
+    throw new InputError({ en: 'Give --port or --file, not both.', zh: '--port 和 --file 只能二选一。' });
+  if (file !== undefined) {
+    writePage(file, flags);
+    return 0;
+  }
+  const server = await listen(typed);
+  const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  const { port } = server.address() as AddressInfo;
+  // English is also what a server without a locale speaks, so it is left to the browser to choose.
+  print(`http://${LOOPBACK}:${port}/${lang === 'zh' ? '?lang=zh' : ''}\n`);
+  const tunnel = `ssh -L ${port}:${LOOPBACK}:${port}`;
+  complain(
+    {
+      en: `Open that address in a browser. Ctrl-C stops. From another machine, use "${tunnel}", or copy the page there: kubevet web -f kubevet.html`,
+      zh: `请用浏览器打开上面的地址，按 Ctrl-C 停止。如果浏览器在另一台机器上，可以用 ${tunnel} 转发，或者导出网页后拷贝过去：kubevet web -f kubevet.html`,
+    }[lang],
+  );
+  await stopped;
+  server.close().closeAllConnections();
+  return 0;
+}

@@ -1,0 +1,51 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { decodeText, sniffEncoding } from '../../text/decode.js';
+import { reasonFor } from '../../text/failure.js';
+import { InputError } from '../../text/input-error.js';
+
+const LARGEST_FILE = 8 << 20;
+
+/** Text however it was saved: UTF-8 or UTF-16, with or without a byte order mark. */
+export function savedText(bytes: Uint8Array): string {
+  const encoding = sniffEncoding(bytes);
+  if (encoding === 'binary') throw new InputError({ en: 'it is not text', zh: '这不是文本文件' });
+  return encoding === 'bytes' ? decodeText(bytes).replace(/^\ufeff/, '') : new TextDecoder(encoding).decode(bytes);
+}
+
+/** Reads to the end and not to a size, because the path may be a pipe. */
+function bytesOf(descriptor: number): Buffer {
+  const buffer = Buffer.allocUnsafe(LARGEST_FILE + 1);
+  for (let size = 0; size < buffer.length; ) {
+    const count = readSync(descriptor, buffer, size, buffer.length - size, null);
+    if (!count) return buffer.subarray(0, size);
+    size += count;
+  }
+  throw new InputError({
+    en: 'it is over 8 MiB, so it cannot be the right file',
+    zh: '文件超过 8 MiB，应该是给错了文件',
+  });
+}
+
+/** A small text file that a flag names. `-` is standard input. */
+export function readSavedText(path: string): string {
+  let descriptor = 0;
+  try {
+    if (path !== '-') descriptor = openSync(path, 'r');
+    return savedText(bytesOf(descriptor));
+  } catch (error) {
+    const { en, zh } = reasonFor(error);
+    throw new InputError({ en: `Cannot read ${path}: ${en}.`, zh: `无法读取 ${path}：${zh}。` });
+  } finally {
+    if (descriptor) closeSync(descriptor);
+  }
+}
+
+/** The certificates of a CA file, without any key that is kept beside them. */
+export function readAuthority(path: string): string {
+  const blocks = readSavedText(path).match(/-----BEGIN CERTIFICATE-----[\w+/=\r\n\t ]+-----END CERTIFICATE-----/g);
+  if (blocks) return `${blocks.join('\n').replace(/[\r\t ]*\n[\t ]*/g, '\n')}\n`;
+  throw new InputError({
+    en: `${path} holds no PEM certificate. Give the file that begins with "-----BEGIN CERTIFICATE-----".`,
+    zh: `${path} 里没有 PEM 证书。请指定以“-----BEGIN CERTIFICATE-----”开头的文件。`,
+  });
+}

@@ -1,0 +1,119 @@
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Explanation } from '../../../engine/describe/explain.js';
+import type { Language } from '../../../text/language.js';
+import { Advice } from '../view/advice.js';
+import { Paragraphs } from '../view/parts.js';
+import { DistroChoice, type DistroProps } from './distro-choice.js';
+import { Engine } from './engine.js';
+import type { PageWords } from './words.js';
+
+export const RULES_HASH = '#rules';
+export const ruleLink = (id: string): string => `${RULES_HASH}/${id}`;
+
+const engine = new Engine();
+
+/** The rules that hold every word, those that hold them in their id or title first. */
+function matching(rules: readonly Explanation[], query: string): Explanation[] {
+  const wanted = query.toLowerCase().split(/[\s"'“”]+/);
+  const holds = (...texts: string[]): boolean => {
+    const whole = texts.join('\n').toLowerCase();
+    return wanted.every((word) => whole.includes(word));
+  };
+  const named = rules.filter(({ id, title }) => holds(id, title));
+  // What a pattern has in angle brackets only comes before its message.
+  const cores = (messages: string[]): string[] => messages.map((message) => message.replace(/^<[^>]*>/, ''));
+  const recognising = rules.filter(({ id, title, messages }) => holds(id, title, ...cores(messages)));
+  const mentioning = rules.filter(({ id, title, explanation, messages }) => holds(id, title, explanation, ...messages));
+  return [...new Set([...named, ...recognising, ...mentioning])];
+}
+
+function Entry({ rule, isWanted, words }: { rule: Explanation; isWanted: boolean; words: PageWords }): JSX.Element {
+  const [isOpen, setOpen] = useState(isWanted);
+  useEffect(() => {
+    if (!isWanted) return;
+    setOpen(true);
+    const entry = document.getElementById(ruleLink(rule.id).slice(1));
+    entry?.scrollIntoView();
+    entry?.querySelector('summary')?.focus({ preventScroll: true });
+  }, [isWanted, rule.id]);
+  return (
+    <details
+      class={`card rule ${rule.kind}`}
+      id={ruleLink(rule.id).slice(1)}
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
+      <summary>
+        <span class={`badge ${rule.kind}`}>{words.kinds[rule.kind]}</span>
+        <h2>{rule.title}</h2>
+        <code>{rule.id}</code>
+      </summary>
+      {isOpen && (
+        <>
+          <Paragraphs text={rule.explanation} />
+          <Advice advice={rule} words={words} ruleLink={ruleLink} />
+          {rule.messages.length > 0 && (
+            <details class="aside">
+              <summary>{words.messages}</summary>
+              <ul class="plain">
+                {rule.messages.map((message) => (
+                  <li>
+                    <samp>{message}</samp>
+                  </li>
+                ))}
+              </ul>
+            </details>
+          )}
+        </>
+      )}
+    </details>
+  );
+}
+
+export function RuleReference({
+  hash,
+  language,
+  ...choice
+}: { hash: string; language: Language } & DistroProps): JSX.Element {
+  const { distro, words } = choice;
+  const [rules, setRules] = useState<Explanation[]>([]);
+  const [failure, setFailure] = useState<string>();
+  // A search lasts until a link leads to another rule, which it might hide.
+  const [search, setSearch] = useState({ hash, query: '' });
+  const query = search.hash === hash ? search.query : '';
+  const found = useMemo(() => matching(rules, query), [rules, query]);
+  useEffect(() => {
+    engine.call('explain', { lang: language, distro }).then(setRules, ({ message }) => setFailure(message));
+  }, [language, distro]);
+  return (
+    <div>
+      <div class="headline">
+        <h1>{words.reference}</h1>
+        <DistroChoice {...choice} unset={words.anyDistro} />
+      </div>
+      <input
+        id="search"
+        type="search"
+        aria-label={words.search}
+        placeholder={words.searchHint}
+        spellcheck={false}
+        autocomplete="off"
+        value={query}
+        onInput={({ currentTarget }) => setSearch({ hash, query: currentTarget.value })}
+      />
+      <p class="note" role="status">
+        {failure
+          ? words.failed(failure)
+          : !rules.length
+            ? '…'
+            : found.length
+              ? words.matches(found.length, rules.length)
+              : words.noMatch}
+      </p>
+      {found.map((rule) => (
+        <Entry key={rule.id} rule={rule} isWanted={!query && hash === ruleLink(rule.id)} words={words} />
+      ))}
+    </div>
+  );
+}

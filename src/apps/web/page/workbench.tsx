@@ -1,0 +1,167 @@
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Progress } from '../../../sources/files/read-files.js';
+import type { Language } from '../../../text/language.js';
+import { ReportView } from '../view/report-view.js';
+import { droppedFiles } from './choosing.js';
+import { DistroChoice, type DistroProps } from './distro-choice.js';
+import { ForumDialog } from './forum-dialog.js';
+import { type Draft, FileChips, InputPanel, megabytes } from './input-panel.js';
+import type { Given } from './protocol.js';
+import { ruleLink } from './rule-reference.js';
+import { useDiagnosis } from './use-diagnosis.js';
+import type { PageWords } from './words.js';
+
+const EMPTY: Draft = { text: '', files: [] };
+
+type Notice = 'nothingGiven' | 'dropFailed' | 'noFiles';
+
+/** Whether files are being dragged over the page. */
+function useDropping(onDrop: (transfer: DataTransfer) => void): boolean {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const follow = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      setOver(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
+      if (event.type === 'drop') onDrop(event.dataTransfer);
+    };
+    Object.assign(window, { ondragover: follow, ondragleave: follow, ondrop: follow });
+  });
+  return isOver;
+}
+
+function Meter({
+  progress: { source, bytes, totalBytes },
+  words,
+  onCancel,
+}: {
+  progress: Progress;
+  words: PageWords;
+  onCancel: () => void;
+}): JSX.Element {
+  return (
+    <div class="card meter">
+      <div>
+        <h1>{words.reading}…</h1>
+        {totalBytes && bytes ? (
+          <progress aria-label={words.reading} max={totalBytes} value={bytes} />
+        ) : (
+          <progress key="unknown" aria-label={words.reading} />
+        )}
+        <p class="note">
+          {totalBytes ? `${megabytes(bytes)} / ${megabytes(totalBytes)} · ` : ''}
+          {source}
+        </p>
+      </div>
+      <button type="button" id="cancel" onClick={onCancel}>
+        {words.cancel}
+      </button>
+    </div>
+  );
+}
+
+/** From what the reader gives to its diagnosis. It stays mounted behind the rule reference, and so keeps both. */
+export function Workbench({
+  language,
+  isShown,
+  ...choice
+}: { language: Language; isShown: boolean } & DistroProps): JSX.Element {
+  const { distro, words } = choice;
+  const [draft, setDraft] = useState(EMPTY);
+  const [given, setGiven] = useState<Given[]>();
+  const [notice, setNotice] = useState<Notice>();
+  const [isSharing, setSharing] = useState(false);
+  const { progress, report, failure } = useDiagnosis(given, { lang: language, distro });
+
+  const run = (wanted: Draft): void => {
+    const all = [...(wanted.text.trim() ? [{ name: 'paste', blob: new Blob([wanted.text]) }] : []), ...wanted.files];
+    setDraft(wanted);
+    setNotice(all.length ? undefined : 'nothingGiven');
+    setGiven(all.length ? all : undefined);
+    setSharing(false);
+    if (location.hash) location.hash = '';
+  };
+  const addFiles = (files: Given[]): void => {
+    // Two nodes' logs often have one name, so a file replaces only its very self.
+    const identity = ({ name, blob }: Given): string => `${name} ${blob.size} ${(blob as File).lastModified}`;
+    const added = new Set(files.map(identity));
+    if (files.length) run({ ...draft, files: [...draft.files.filter((file) => !added.has(identity(file))), ...files] });
+    else setNotice('noFiles');
+  };
+  const isDropping = useDropping((transfer) => droppedFiles(transfer).then(addFiles, () => setNotice('dropFailed')));
+  const edit = (kept: Draft): void => {
+    setDraft(kept);
+    setGiven(undefined);
+    setNotice(undefined);
+  };
+
+  const focused = report ? '.report h1' : progress ? '#cancel' : '#paste';
+  useEffect(() => {
+    document.querySelector<HTMLElement>(focused)?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [focused]);
+
+  const view = useMemo(() => {
+    const share = (
+      <button type="button" class="primary" onClick={() => setSharing(true)}>
+        {words.forum}
+      </button>
+    );
+    return report && <ReportView report={report} ruleLink={ruleLink} actions={share} />;
+  }, [report, words]);
+  const problem = failure ? words.failed(failure) : notice && words[notice];
+  const alert = problem && (
+    <p class="alert" role="alert">
+      {problem}
+    </p>
+  );
+
+  return (
+    <>
+      {isDropping && <div class="dropping">{words.dropHere}</div>}
+      <div hidden={!isShown}>
+        {progress && <Meter progress={progress} words={words} onCancel={() => edit(draft)} />}
+        {report && (
+          <>
+            <div class="given">
+              <FileChips draft={draft} words={words} />
+              <div class="buttons">
+                <DistroChoice {...choice} unset={words.inferred} />
+                <button type="button" onClick={() => edit(draft)}>
+                  {words.addMore}
+                </button>
+                <button type="button" onClick={() => edit(EMPTY)}>
+                  {words.startOver}
+                </button>
+              </div>
+            </div>
+            {alert}
+            {view}
+            {isSharing && given && (
+              <ForumDialog report={report} files={given} words={words} onClose={() => setSharing(false)} />
+            )}
+          </>
+        )}
+        {!report && !progress && (
+          <>
+            <div class="hero">
+              <h1>{words.question}</h1>
+              <p>{words.pitch}</p>
+            </div>
+            {alert}
+            <InputPanel draft={draft} words={words} onChange={setDraft} onFiles={addFiles} onRun={run} />
+            <div class="promises">
+              {words.promises.map(([title, text]) => (
+                <div>
+                  <h2>{title}</h2>
+                  <p>{text}</p>
+                </div>
+              ))}
+            </div>
+          </>
+        )}
+      </div>
+    </>
+  );
+}

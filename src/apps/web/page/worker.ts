@@ -1,0 +1,47 @@
+import { builtInRules } from '../../../engine/built-in.js';
+import { conclude } from '../../../engine/conclude.js';
+import { ContextKeeper } from '../../../engine/describe/context.js';
+import { explainRule } from '../../../engine/describe/explain.js';
+import { type Reading, read } from '../../../engine/reading.js';
+import { chunksOfBlob } from '../../../sources/bytes/blobs.js';
+import { type Progress, readFiles } from '../../../sources/files/read-files.js';
+import { hostNamesOf } from './host-names.js';
+import type { Calls, Reply, Request } from './protocol.js';
+
+const PROGRESS_MS = 80;
+
+const rules = builtInRules();
+const observer = { rules };
+const keeper = new ContextKeeper();
+let reading: Promise<Reading>;
+
+const reply = (message: Reply): void => postMessage(message);
+
+const calls: Calls = {
+  async read(given) {
+    const files = given.map(({ name, blob }) => ({
+      source: name,
+      file: blob,
+      size: blob.size,
+      chunks: chunksOfBlob(blob),
+    }));
+    let due = 0;
+    const onProgress = (progress: Progress): void => {
+      if (Date.now() < due) return;
+      due = Date.now() + PROGRESS_MS;
+      reply({ progress });
+    };
+    reading = read((sink) => readFiles(files, sink, onProgress), { rules }, { onScanned: keeper.note });
+    await reading;
+  },
+  conclude: async (preferences) => keeper.around(conclude(await reading, preferences)),
+  hostNames: (given) => hostNamesOf(given, observer),
+  explain: async ({ lang = 'en', distro }) => rules.allRules().map((rule) => explainRule(rule, rules, lang, distro)),
+};
+
+addEventListener('message', ({ data: { id, name, argument } }: MessageEvent<Request>) =>
+  calls[name](argument as never).then(
+    (result) => reply({ id, result }),
+    (error) => reply({ id, failure: String(error) }),
+  ),
+);

@@ -1,0 +1,107 @@
+import { type Distro, hintsIn, inferDistro } from '../model/distro.js';
+import { present } from '../model/lookup.js';
+import { type Report, SCHEMA_VERSION, type SourceRead } from '../model/report/report.js';
+import type { Text } from '../rules/rule.js';
+import type { Language } from '../text/language.js';
+import { safe } from '../text/masking/redact.js';
+import { earliest, formatTime, latest } from '../text/time.js';
+import { describe, type Setting } from './describe/describe.js';
+import { groupUnexplained } from './describe/unexplained.js';
+import { link } from './graph/link.js';
+import type { Stream } from './match/tally.js';
+import { ignoring } from './merge/ignore.js';
+import { mergeSightings } from './merge/merge.js';
+import { withoutCopies } from './merge/twins.js';
+import { byOwnWeight, rank } from './rank/rank.js';
+import type { Reading } from './reading.js';
+import { Clocks, spansOf, timeToShow } from './timeline/clocks.js';
+import { Timeline } from './timeline/timeline.js';
+
+export interface Preferences {
+  /** The language of titles, explanations and steps. English by default. */
+  lang?: Language | undefined;
+  /** By default it is inferred from the evidence. */
+  distro?: Distro | undefined;
+  /** Ids, keys and subjects to leave out, as `--ignore` takes them. */
+  ignore?: readonly string[] | undefined;
+}
+
+const START_UP: Text = {
+  en: 'Complaints during start-up, which then stopped',
+  zh: '组件启动期间的报错，随后已自行消失',
+};
+
+function sourceRead(stream: Stream, clocks: Clocks): SourceRead {
+  const { origin, tally } = stream;
+  const spans = spansOf(stream);
+  const from = spans.map(({ first }) => timeToShow(clocks.instantOf(stream, first))).reduce(earliest, undefined);
+  const to = spans.map(({ last }) => timeToShow(clocks.instantOf(stream, last))).reduce(latest, undefined);
+  return {
+    source: safe(origin.source),
+    lines: tally.lines,
+    ...(origin.node && { node: safe(origin.node) }),
+    ...(origin.component && { component: safe(origin.component) }),
+    ...(origin.pod && { pod: safe(`${origin.namespace}/${origin.pod}`) }),
+    ...(from !== undefined && { from: formatTime(from) }),
+    ...(to !== undefined && { to: formatTime(to) }),
+  };
+}
+
+function noiseOf(streams: readonly Stream[], settled: number, { rules, language }: Setting): Report['noise'] {
+  const counts = new Map<string, number>(settled ? [['noise/start-up', settled]] : []);
+  for (const [id, count] of streams.flatMap(({ tally }) => [...tally.noise]))
+    counts.set(id, (counts.get(id) ?? 0) + count);
+  return [...counts]
+    .map(([id, count]) => ({ id, title: (rules.recogniser(id)?.title ?? START_UP)[language], count }))
+    .sort((a, b) => b.count - a.count);
+}
+
+function inferredDistro({ state }: Reading, streams: readonly Stream[]): Distro | undefined {
+  const versions = state.all('Node').map(({ status }) => `${status?.nodeInfo?.kubeletVersion}`);
+  const isKubeadms = present(state.find('ConfigMap', 'kube-system', 'kubeadm-config'));
+  return (
+    inferDistro(isKubeadms ? ['kubeadm'] : [...new Set(versions)].flatMap(hintsIn)) ??
+    inferDistro(streams.flatMap(({ tally }) => [...tally.hints]))
+  );
+}
+
+/** The stages after reading: rules on the state, time, merging, links, ranking, and words. */
+export function conclude(reading: Reading, preferences: Preferences): Report {
+  const { observer, state, collections } = reading;
+  const { rules } = observer;
+  const clocks = new Clocks(reading.streams, collections, state);
+  state.noteTime(clocks.earliestCollection);
+  const weighed = reading.weighState?.(state, observer);
+  const streams = [...(weighed?.streams ?? []), ...withoutCopies(reading.streams)];
+  const skipped = [...reading.skipped, ...(weighed?.skipped ?? [])];
+  const language = preferences.lang ?? 'en';
+  const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
+  const { drafts, settled, ignored } = mergeSightings(sightings, {
+    isIgnored: ignoring(preferences.ignore ?? []),
+    tiesOf: weighed?.tiesOf,
+  });
+  const setting: Setting = {
+    rules,
+    streams,
+    language,
+    givenDistro: preferences.distro ?? [...state.hosts.values()].find(({ distro }) => distro)?.distro,
+    inferredDistro: inferredDistro(reading, streams),
+    quoted: new Set(),
+  };
+  const findings = rank(link(byOwnWeight(drafts))).map((draft) => describe(draft, setting));
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    language,
+    findings,
+    unexplained: groupUnexplained(streams, setting.quoted),
+    noise: noiseOf(streams, settled, setting),
+    approximate: streams.some(({ tally }) => tally.approximate),
+    ignored,
+    sources: [
+      ...reading.streams.map((stream) => sourceRead(stream, clocks)),
+      ...reading.documents.map((one) => ({ ...one, source: safe(one.source) })),
+    ],
+    skipped: skipped.map(({ source, reason }) => ({ source: safe(source), reason: safe(reason[language]) })),
+    ...weighed?.summary,
+  };
+}

@@ -1,0 +1,154 @@
+import { type Distro, hintsIn, inferDistro, inferRuntime } from '../../model/distro.js';
+import type { Evidence, Facts, Finding } from '../../model/report/report.js';
+import type { Rule } from '../../rules/rule.js';
+import { fillText, holds } from '../../rules/template.js';
+import type { Language } from '../../text/language.js';
+import { earliest, formatTime, latest } from '../../text/time.js';
+import type { LastWords, Sample, Stream } from '../match/tally.js';
+import type { Draft, PlacedSighting } from '../merge/merge.js';
+import type { RuleSet } from '../rule-set.js';
+import { timeToShow } from '../timeline/clocks.js';
+import { type Audience, nextSteps, say } from './advice.js';
+import { factsOfCases } from './cases.js';
+import { maskedFacts, maskValue, quote } from './quote.js';
+
+export interface Setting {
+  rules: RuleSet;
+  streams: readonly Stream[];
+  language: Language;
+  /** The user's own word, which no evidence overrides. */
+  givenDistro: Distro | undefined;
+  /** What all the evidence together points to. */
+  inferredDistro: Distro | undefined;
+  /** Collects the lines shown as last words, which are then no longer unexplained. */
+  quoted: Set<string>;
+}
+
+const MOST_SUBJECTS = 20;
+const MOST_EVIDENCE = 3;
+const MOST_SORTED = 200;
+const MOST_LIKELY_CAUSES = 6;
+
+interface Witness {
+  sample: Sample;
+  sighting: PlacedSighting;
+}
+
+/** The samples that tell most come first; commands are filled from the first, so that they speak of one subject. */
+function witnessesOf({ sightings, rule }: Draft, streams: readonly Stream[]): Witness[] {
+  const all = sightings.flatMap((sighting) => sighting.samples.map((sample) => ({ sample, sighting })));
+  const richness = ({ sample }: Witness): number => Object.keys(sample.facts).length;
+  // Of a workload's pods, only one may have had its log read.
+  const logged = new Set(rule.quotesLastWords ? streams.flatMap(({ origin }) => origin.pod ?? []) : []);
+  const hasLog = ({ sample }: Witness): number => Number(logged.has(sample.facts.pod ?? ''));
+  return all.sort((a, b) => hasLog(b) - hasLog(a) || richness(b) - richness(a)).slice(0, 40);
+}
+
+function factsOf(witnesses: readonly Witness[]): Facts {
+  const facts: Facts = {};
+  const raw: Facts = {};
+  for (const { sample } of witnesses) {
+    const entries = Object.entries(sample.facts);
+    const agrees = entries.every(([name, value]) => (raw[name] ?? value) === value);
+    if (!agrees || entries.every(([name]) => name in raw)) continue;
+    Object.assign(raw, sample.facts);
+    Object.assign(facts, { ...maskedFacts(sample), ...facts });
+  }
+  return facts;
+}
+
+function lastWordsOf(draft: Draft, facts: Facts, streams: readonly Stream[]): [Stream, LastWords] | undefined {
+  const ofPod = streams.flatMap((stream) =>
+    [...stream.tally.lastWords].flatMap(([key, words]): [Stream, LastWords][] => {
+      const [namespace, pod, container] = key.split('/');
+      const agrees = (name: string, value?: string): boolean => !value || (facts[name] ?? value) === value;
+      return pod && pod === facts.pod && agrees('namespace', namespace) && agrees('container', container)
+        ? [[stream, words]]
+        : [];
+    }),
+  );
+  const merit = ([{ origin }, { gravity }]: [Stream, LastWords]): number =>
+    gravity * 2 + Number(origin.previous ?? false);
+  if (ofPod.length) return ofPod.reduce((best, one) => (merit(one) > merit(best) ? one : best));
+  // In a paste about one pod, an error that no rule knows is taken to be that pod's; in a kubelet's log it is not.
+  const [{ stream, fromCluster }] = draft.sightings as [PlacedSighting];
+  const words = stream.tally.lastWords.get('');
+  return words && fromCluster && draft.subjects.length <= 1 ? [stream, words] : undefined;
+}
+
+/** The causes that a rule lists, likeliest first. */
+export function causesOf(rule: Rule, rules: RuleSet, language: Language, most?: number): Finding['likelyCauses'] {
+  return (rule.likelyCauses ?? []).slice(0, most).flatMap((id) => {
+    const cause = rules.rule(id);
+    return cause ? [{ id, title: fillText(cause.title[language], {}) }] : [];
+  });
+}
+
+function audienceOf(witnesses: readonly Witness[], { language, givenDistro, inferredDistro }: Setting): Audience {
+  const own = inferDistro(witnesses.slice(0, MOST_EVIDENCE).flatMap(({ sample }) => hintsIn(sample.text)));
+  const ofStream = inferDistro(witnesses[0]?.sighting.stream.tally.hints ?? []);
+  const isEmbedded = ofStream === 'rancher-docker' && own === 'k3s';
+  const distro = givenDistro ?? (isEmbedded ? ofStream : (own ?? ofStream ?? inferredDistro));
+  const machine = givenDistro ?? (isEmbedded ? undefined : own);
+  return { language, distro, machineDistro: machine === 'rancher-docker' ? undefined : machine };
+}
+
+function timesOf({ sightings }: Draft): Pick<Finding, 'firstSeen' | 'lastSeen'> {
+  const first = sightings.map(({ began }) => timeToShow(began)).reduce(earliest, undefined);
+  const last = sightings.map(({ ended }) => timeToShow(ended)).reduce(latest, first);
+  return first === undefined ? {} : { firstSeen: formatTime(first), lastSeen: formatTime(last ?? first) };
+}
+
+/** Puts a draft into words. */
+export function describe(draft: Draft, setting: Setting): Finding {
+  const { rule } = draft;
+  const { language } = setting;
+  const witnesses = witnessesOf(draft, setting.streams);
+  const audience = audienceOf(witnesses, setting);
+  const facts = factsOf(witnesses);
+  const evidence: Evidence[] = witnesses
+    .slice(0, MOST_EVIDENCE)
+    .map(({ sample, sighting }) => quote(sighting.stream.origin.source, sample));
+  const [stream, words] = (rule.quotesLastWords && lastWordsOf(draft, facts, setting.streams)) || [];
+  if (stream && words) {
+    const line = quote(stream.origin.source, words);
+    evidence.splice(1, evidence.length === MOST_EVIDENCE ? 1 : 0, line);
+    facts.lastWords = line.excerpt;
+    setting.quoted.add(words.text);
+  }
+  const runtime = inferRuntime(witnesses[0]?.sighting.stream.tally.hints ?? []);
+  const cases = factsOfCases(rule, draft.sightings.flatMap(({ samples }) => samples).slice(0, MOST_SORTED));
+  const known = {
+    ...(runtime && { runtime }),
+    ...facts,
+    ...cases,
+    ...(audience.distro && { distro: audience.distro }),
+  };
+  const isOpen = (draft.causedBy.length === 0 || draft.partlyExplained) && holds(rule.causesWhen, known);
+  return {
+    id: rule.id,
+    key: draft.key,
+    kind: rule.kind,
+    status: draft.status,
+    confidence: draft.confidence,
+    title: fillText(rule.title[language], known),
+    explanation: say(rule.explanation, known, language).join('\n\n'),
+    facts,
+    subjects: draft.subjects.slice(0, MOST_SUBJECTS).map(({ kind, namespace, name }) => ({
+      kind: maskValue(kind, []),
+      ...(namespace && { namespace: maskValue(namespace, []) }),
+      name: maskValue(name, []),
+    })),
+    subjectCount: draft.subjects.length,
+    count: draft.count,
+    causedBy: draft.causedBy.map(({ key }) => key),
+    ...(draft.partlyExplained && { partlyExplained: true }),
+    likelyCauses: isOpen && rule.kind === 'symptom' ? causesOf(rule, setting.rules, language, MOST_LIKELY_CAUSES) : [],
+    evidence,
+    next: nextSteps(rule, known, audience),
+    avoid: say(rule.avoid ?? [], known, language),
+    references: [...rule.references],
+    ...(audience.distro && { distro: audience.distro }),
+    ...timesOf(draft),
+  };
+}

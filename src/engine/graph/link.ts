@@ -1,0 +1,145 @@
+import type { Rule, Scope } from '../../rules/rule.js';
+import { subjectLabel } from '../match/subject.js';
+import type { Stream } from '../match/tally.js';
+import type { Draft, PlacedSighting } from '../merge/merge.js';
+import { type Instant, surelyElapsed } from '../timeline/clocks.js';
+import { LONGEST_PAUSE } from '../timeline/timeline.js';
+import { scopesFrom } from './edges.js';
+
+function nameIn(scope: Exclude<Scope, 'cluster' | 'dependency'>, { place }: PlacedSighting): string | undefined {
+  return scope === 'pod' ? (place.pod ?? place.object?.name) : place[scope];
+}
+
+/** Kubernetes shortens a long name before it adds a pod's suffix. */
+const KEPT_OF_NAME = 50;
+
+/** How the name of a pod of this Deployment begins. */
+const startOfPods = (deployment: string): string => `${deployment}-`.slice(0, KEPT_OF_NAME);
+
+/** That start, for each Deployment that the pod could be named for. */
+function startsOf(pod: string): string[] {
+  const kept = pod.slice(0, KEPT_OF_NAME);
+  return [kept, ...Array.from(kept.matchAll(/-/g), ({ index }) => kept.slice(0, index + 1))];
+}
+
+/** A test of whether a sighting lies within the scope of any of the cause's, as far as their names tell. */
+function reachByName(
+  sightings: readonly PlacedSighting[],
+  scope: Scope,
+  isOneNode: boolean,
+): (sighting: PlacedSighting) => boolean {
+  if (scope === 'dependency' || !sightings.length) return () => false;
+  if (scope === 'cluster' || (scope === 'node' && isOneNode)) return () => true;
+  const names = new Set<string>();
+  const pods = new Set<string | undefined>();
+  const streams = new Set<Stream>();
+  const streamsWithoutName = new Set<Stream>();
+  for (const sighting of sightings) {
+    const name = nameIn(scope, sighting);
+    streams.add(sighting.stream);
+    pods.add(sighting.place.pod);
+    if (!name) streamsWithoutName.add(sighting.stream);
+    else names.add(name);
+    // A pod's name begins with those of its ReplicaSet and its Deployment, or of its Job.
+    const parts = scope === 'pod' && name ? name.split('-') : [];
+    for (const dropped of parts.length > 1 ? [1, 2] : []) names.add(`owner ${parts.slice(0, -dropped).join('-')}`);
+  }
+  let starts: Set<string> | undefined;
+  const mayOwnOne = ({ subject }: PlacedSighting): boolean => {
+    if (subject?.kind !== 'Deployment' || pods.has(undefined)) return true;
+    starts ??= new Set([...pods].flatMap((pod) => startsOf(pod ?? '')));
+    return starts.has(startOfPods(subject.name));
+  };
+  return (sighting) => {
+    const name = nameIn(scope, sighting);
+    const { pod, object } = sighting.place;
+    if (pod && pods.has(pod)) return true;
+    // Where either does not say, one stream implies one place.
+    if (!name) return streams.has(sighting.stream) && mayOwnOne(sighting);
+    return names.has(name) || (!pod && names.has(`owner ${object?.name}`)) || streamsWithoutName.has(sighting.stream);
+  };
+}
+
+/** Where both sides are objects of the state, their owners and dependencies decide, and names and scopes only fill in. */
+function reachOf(
+  { sightings }: Draft,
+  scope: Scope,
+  isOneNode: boolean,
+): (sighting: PlacedSighting, effect: Rule) => boolean {
+  const byName = reachByName(sightings, scope, isOneNode);
+  const byLooseName = reachByName(
+    sightings.filter(({ ties }) => !ties),
+    scope,
+    isOneNode,
+  );
+  const isWide = scope === 'node' || scope === 'cluster';
+  const faulty = new Set(
+    sightings.flatMap(({ ties, subject }) => [
+      ...(ties?.own ?? []),
+      ...(subject?.kind === 'Node' ? [subjectLabel(subject)] : []),
+    ]),
+  );
+  return (sighting, effect) => {
+    const { ties, place } = sighting;
+    if (!ties) return byName(sighting);
+    // Every pod needs its node, but not every fault of a node reaches its pods.
+    const isHit = (key: string): boolean => faulty.has(key) && (isWide || !key.startsWith('Node '));
+    if (ties.own.some((key) => faulty.has(key)) || ties.needs.some(isHit) || byLooseName(sighting)) return true;
+    const hasKnownNeeds = effect.perOwner || place.object;
+    return !hasKnownNeeds && scope !== 'pod' && byName(sighting);
+  };
+}
+
+function dependsOn(draft: Draft, other: Draft, seen = new Set<Draft>()): boolean {
+  if (seen.has(draft)) return false;
+  seen.add(draft);
+  return draft.causedBy.some((cause) => cause === other || dependsOn(cause, other, seen));
+}
+
+/** A guess explains only a guess, and what has ended explains only what has ended. */
+const mayExplain = (cause: Draft, effect: Draft): boolean =>
+  cause.rule !== effect.rule &&
+  // Many Services taken as one are both the cause and the effect of many workloads taken as one.
+  !(cause.isOverflow && cause.rule.incidental) &&
+  (cause.status === 'current' || effect.status === 'past') &&
+  (cause.confidence !== 'possible' || effect.confidence === 'possible');
+
+/** A test of whether all of a cause's sightings surely began only after a sighting had ended. */
+function beganAfter({ sightings }: Draft): (effect: PlacedSighting) => boolean {
+  // The earliest on each clock stands for the others.
+  const starts = new Map<string | undefined, Instant | undefined>();
+  for (const { began } of sightings) {
+    const known = starts.get(began?.dial);
+    if (!known || !began || surelyElapsed(began, known) > 0) starts.set(began?.dial, began);
+  }
+  return ({ ended, status, hasPaused }) =>
+    (status === 'past' || hasPaused) &&
+    [...starts.values()].every((began) => began && ended && surelyElapsed(ended, began) > LONGEST_PAUSE);
+}
+
+/** Fills `causedBy`. The drafts come best first, so where two could explain each other the better one is the cause. */
+export function link(drafts: readonly Draft[]): readonly Draft[] {
+  // Evidence that names one node at most is all about one, though not every line says so.
+  const isOneNode =
+    new Set(drafts.flatMap(({ sightings }) => sightings.flatMap(({ place }) => place.node ?? []))).size <= 1;
+  const uncovered = new Map(drafts.map((draft) => [draft, draft.sightings]));
+  for (const cause of drafts) {
+    const reaches = new Map<Scope, ReturnType<typeof reachOf>>();
+    const scopeTo = scopesFrom(cause.rule);
+    const isTooLateFor = beganAfter(cause);
+    for (const effect of drafts) {
+      const scope = mayExplain(cause, effect) ? scopeTo(effect.rule) : undefined;
+      if (!scope) continue;
+      const reach = reaches.get(scope) ?? reachOf(cause, scope, isOneNode);
+      reaches.set(scope, reach);
+      const isReached = (sighting: PlacedSighting): boolean => reach(sighting, effect.rule) && !isTooLateFor(sighting);
+      if (!effect.sightings.some(isReached) || dependsOn(cause, effect)) continue;
+      effect.causedBy.push(cause);
+      uncovered.set(effect, uncovered.get(effect)?.filter((sighting) => !isReached(sighting)) ?? []);
+    }
+  }
+  for (const [draft, left] of uncovered) {
+    draft.partlyExplained = draft.causedBy.length > 0 && left.some(({ subject }) => subject);
+  }
+  return drafts;
+}

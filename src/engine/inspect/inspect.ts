@@ -1,0 +1,131 @@
+import { isInFocus } from '../../model/cluster/dependencies.js';
+import { happeningOf } from '../../model/cluster/events.js';
+import { messageOfProbe } from '../../model/cluster/probe-records.js';
+import type { Gap } from '../../model/entry.js';
+import { present } from '../../model/lookup.js';
+import { isKind, type KubeObject } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import type { Observation, Rule } from '../../rules/rule.js';
+import { objectAt } from '../graph/ties.js';
+import { type Observer, observe } from '../match/observe.js';
+import { subjectLabel, subjectOf, withPlace } from '../match/subject.js';
+import { addSighting, emptyTally, type Stream, type Tally } from '../match/tally.js';
+import { recordsOfObject } from './object-records.js';
+
+export interface Inspected {
+  streams: Stream[];
+  skipped: Gap[];
+}
+
+const MALFORMED = { en: 'it holds an object whose fields have the wrong types', zh: '其中有对象的字段类型不正确' };
+
+function addObservation(
+  tally: Tally,
+  rule: Rule,
+  { text, place = {}, confidence = 'confirmed', ...seen }: Observation,
+): void {
+  const known = Object.entries(seen.facts ?? {}).filter((fact): fact is [string, string] => Boolean(fact[1]));
+  const facts = withPlace(Object.fromEntries(known), place);
+  const subject = seen.subject ?? subjectOf(rule, facts, place);
+  const identity = rule.identity?.flatMap((name) => facts[name] ?? []).join(',') ?? '';
+  const moment = { line: seen.line };
+  addSighting(tally, `${rule.id} ${identity} ${subject && subjectLabel(subject)} ${facts.node} observed`, {
+    id: rule.id,
+    identity,
+    subject,
+    place: { pod: facts.pod, namespace: facts.namespace, node: facts.node, object: place.object },
+    confidence,
+    mentioned: false,
+    fromCluster: true,
+    observed: true,
+    isFatal: false,
+    program: '',
+    count: 1,
+    first: moment,
+    last: moment,
+    samples: [{ line: seen.line, text, written: text, phrase: '', facts, signature: Object.keys(facts).join() }],
+  });
+}
+
+function isAskedAbout(object: KubeObject, state: State): boolean {
+  if (!state.focus) return true;
+  const about = isKind(object, 'Event') ? present(state.findSubject(happeningOf(object).about)) : object;
+  if (about) return isInFocus(about, state);
+  return !state.focus.objects && object.metadata.namespace === state.focus.namespace;
+}
+
+function isInView({ place = {}, subject }: Observation, state: State): boolean {
+  if (!state.focus) return true;
+  const objects = [objectAt(place, state), subject && state.findSubject(subject)].filter(
+    (one) => typeof one === 'object',
+  );
+  return !objects.length || objects.some((object) => isInFocus(object, state));
+}
+
+/** The pods of which something is already said that is true now. */
+function explainedPods(streams: Iterable<Stream>, { rules }: Observer): Set<string> {
+  const sightings = [...streams].flatMap((stream) => (stream.hasEnded ? [] : [...stream.tally.sightings.values()]));
+  const faults = sightings.filter(
+    ({ id, place, observed }) => observed && place.pod && rules.rule(id)?.kind !== 'risk',
+  );
+  return new Set(faults.map(({ place }) => `${place.namespace}/${place.pod}`));
+}
+
+function* observationsOf({ inspect, inspectHost }: Rule, state: State): Generator<Observation> {
+  yield* inspect?.(state) ?? [];
+  for (const host of state.hosts.values()) yield* inspectHost?.(host, state) ?? [];
+}
+
+/** Runs the rules over the state: their patterns over its objects' messages, then their own inspections. */
+export function inspect(state: State, observer: Observer): Inspected {
+  const streams = new Map<string, Stream>();
+  const malformed = new Set<string>();
+  const tallyOf = (source: string, hasEnded = false): Tally => {
+    const key = `${hasEnded} ${source}`;
+    const stream = streams.get(key) ?? { origin: { source }, tally: emptyTally(), ...(hasEnded && { hasEnded }) };
+    streams.set(key, stream);
+    return stream.tally;
+  };
+  // Objects come from files that anyone may have written, so a field may be of any type.
+  const guarded = (source: () => string, work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      malformed.add(source());
+    }
+  };
+  for (const object of state.everything()) {
+    const source = (): string => state.provenanceOf(object).source;
+    guarded(source, () => {
+      for (const record of isAskedAbout(object, state) ? recordsOfObject(object, state) : []) {
+        const hasEnded = record.bearing === 'over';
+        // What has ended may be a past finding, but is no error left to explain.
+        observe(record, tallyOf(source(), hasEnded), observer, !hasEnded);
+      }
+    });
+  }
+  for (const { source, text, place } of state.probes.flatMap((probe) => messageOfProbe(probe, state.clock) ?? [])) {
+    const record = { text, written: text, line: 0, count: 1, place, observed: true, neighbours: () => '' };
+    observe({ ...record, form: 'state', severity: 'error' }, tallyOf(source), observer);
+  }
+  const lastResorts: [Rule, Observation][] = [];
+  for (const rule of state.isEmpty ? [] : observer.rules.inspectors()) {
+    guarded(
+      () => rule.id,
+      () => {
+        for (const observation of observationsOf(rule, state)) {
+          if (!isInView(observation, state)) continue;
+          if (observation.lastResort) lastResorts.push([rule, observation]);
+          else addObservation(tallyOf(observation.source), rule, observation);
+        }
+      },
+    );
+  }
+  const explained = lastResorts.length ? explainedPods(streams.values(), observer) : undefined;
+  for (const [rule, observation] of lastResorts) {
+    const { namespace, pod } = observation.place ?? {};
+    if (!explained?.has(`${namespace}/${pod}`)) addObservation(tallyOf(observation.source), rule, observation);
+  }
+  return { streams: [...streams.values()], skipped: [...malformed].map((source) => ({ source, reason: MALFORMED })) };
+}

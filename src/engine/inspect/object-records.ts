@@ -1,0 +1,149 @@
+import type { ContainerState, ContainerStatus } from 'kubernetes-types/core/v1.js';
+import { isFlapping, isRestartedByProbe, NOT_YET_A_FAULT, statusesOf } from '../../model/cluster/containers.js';
+import { happeningOf } from '../../model/cluster/events.js';
+import { isMadeGood } from '../../model/cluster/made-good.js';
+import { ISSUING } from '../../model/cluster/new-objects.js';
+import { controllerOf, placeFor } from '../../model/cluster/owners.js';
+import { hasCondition, isEvicted, isNodeDown, podHealth } from '../../model/cluster/pod-health.js';
+import { present } from '../../model/lookup.js';
+import { isBadCondition, isPodWell } from '../../model/objects/health.js';
+import { placeOfObject } from '../../model/objects/kinds.js';
+import { conditionText, isKind, type KubeObject, type ObjectOf, type Pod } from '../../model/objects/object-types.js';
+import type { LogRecord, Subject } from '../../model/record.js';
+import type { State } from '../../model/state.js';
+import { cleanLine } from '../../text/clean.js';
+import { DAY, MINUTE, parseTime } from '../../text/time.js';
+import { bearingOfCondition } from '../timeline/by-condition.js';
+import { type Bearing, bearingOfEvent, OF_POD } from '../timeline/by-event.js';
+
+/** A message from an object, with what the rest of the state makes of it. */
+export type ObjectRecord = LogRecord & { bearing: Bearing };
+type Draft = Pick<ObjectRecord, 'text' | 'form' | 'place' | 'bearing'> & Partial<LogRecord>;
+
+/** A container that was killed for its memory this recently, and often before, will be again. */
+const RECENT_KILL = 10 * MINUTE;
+
+const labelled = (fields: Record<string, unknown>): string =>
+  Object.entries(fields)
+    .flatMap(([label, value]) => (value === undefined || value === '' ? [] : `${label}: ${value}`))
+    .join(' ');
+
+function stateText(label: string, { waiting, terminated }: ContainerState = {}): string | undefined {
+  if (waiting && !NOT_YET_A_FAULT.has(waiting.reason ?? '')) {
+    return labelled({ [label]: 'Waiting', Reason: waiting.reason, Message: waiting.message });
+  }
+  if (!terminated?.exitCode) return undefined;
+  return labelled({
+    [label]: 'Terminated',
+    Reason: terminated.reason,
+    Message: terminated.message,
+    'Exit Code': terminated.exitCode,
+  });
+}
+
+function* containerRecords(status: ContainerStatus, isInit: boolean, draft: Omit<Draft, 'text'>, state: State) {
+  if (status.state?.terminated?.exitCode === 0) return;
+  const texts = [stateText('State', status.state), stateText('Last State', status.lastState)].flatMap(
+    (text) => text ?? [],
+  );
+  const own = { ...draft, place: { ...draft.place, container: status.name } };
+  if (isMadeGood(status.state?.waiting?.message ?? '', draft.place.namespace, state)) own.bearing = 'over';
+  if (status.ready && !isFlapping(status, state)) {
+    const { reason, finishedAt } = status.lastState?.terminated ?? {};
+    if (reason !== 'OOMKilled' || state.age(finishedAt) > DAY) return;
+    own.bearing = status.restartCount >= 3 && state.age(finishedAt) < RECENT_KILL ? 'holds' : 'over';
+    own.time = parseTime(finishedAt ?? '');
+  }
+  for (const text of texts) yield { ...own, text, neighbours: () => texts.join('\n') };
+  if (isInit && texts.length && status.restartCount)
+    yield { ...own, form: 'row' as const, text: `${own.place.pod} 0/1 Init:CrashLoopBackOff ${status.restartCount}` };
+}
+
+function* podRecords(pod: Pod, state: State): Generator<Draft> {
+  const { status = {}, metadata } = pod;
+  // What a silent node last said of its containers is no longer known to be so.
+  if (status.phase === 'Succeeded' || metadata.deletionTimestamp || isNodeDown(pod.spec?.nodeName, state)) return;
+  const place = { pod: metadata.name, namespace: metadata.namespace, node: pod.spec?.nodeName };
+  const ofPod = podHealth(pod, state);
+  const draft = { form: 'state', place, bearing: ofPod === 'failing' ? 'holds' : OF_POD[ofPod] } as const;
+  if (status.phase === 'Failed' && status.reason) {
+    const text = labelled({ Status: 'Failed', Reason: status.reason, Message: status.message });
+    yield { ...draft, text, severity: 'error' };
+    return;
+  }
+  for (const condition of isPodWell(pod) ? [] : (status.conditions ?? [])) {
+    if (condition.type !== 'PodScheduled' || condition.status === 'True' || condition.reason === 'SchedulingGated')
+      continue;
+    yield { ...draft, text: conditionText(condition), severity: 'error' };
+  }
+  if (isEvicted(pod, state)) return;
+  // That a failed Job's pods ended in an error is the Job's own finding.
+  const job = controllerOf(pod)?.kind === 'Job' ? present(state.findSubject(controllerOf(pod) as Subject)) : undefined;
+  if (
+    job &&
+    hasCondition(job, 'Failed') &&
+    statusesOf(pod).every((one) => /^(?:Error|Completed)$/.test(one.state?.terminated?.reason ?? ''))
+  )
+    return;
+  for (const container of status.initContainerStatuses ?? []) yield* containerRecords(container, true, draft, state);
+  for (const container of status.containerStatuses ?? [])
+    if (!isRestartedByProbe(container, pod, state)) yield* containerRecords(container, false, draft, state);
+}
+
+function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {
+  const happening = happeningOf(event);
+  const { about, text, container, count, firstTime, time, isWarning } = happening;
+  const object = present(state.findSubject(about));
+  const place = object ? placeFor(object) : placeOfObject(about.kind, about.name, about.namespace);
+  return {
+    text,
+    form: 'event',
+    place: { ...place, node: place.node ?? event.source?.host, container },
+    count,
+    firstTime,
+    time,
+    severity: isWarning ? 'warning' : 'info',
+    bearing: bearingOfEvent(happening, state),
+  };
+}
+
+function acmeRecords(step: ObjectOf<'Order.acme.cert-manager.io'>, state: State): Draft[] {
+  const { state: phase = 'pending', reason } = step.status ?? {};
+  if (!reason || phase === 'valid') return [];
+  const isEarly = phase === 'pending' && state.age(step.metadata.creationTimestamp) < ISSUING;
+  const text = labelled({ State: phase, Reason: reason }) + (step.spec?.dnsName ? ` dnsName=${step.spec.dnsName}` : '');
+  return [{ text, form: 'state', place: placeFor(step), severity: 'error', bearing: isEarly ? 'early' : 'holds' }];
+}
+
+function draftsOf(object: KubeObject, state: State): Iterable<Draft> {
+  if (isKind(object, 'Pod')) return podRecords(object, state);
+  if (isKind(object, 'Event')) return [eventRecord(object, state)];
+  if ((object as KubeObject).apiVersion?.startsWith('acme.cert-manager.io/')) return acmeRecords(object, state);
+  return ((object as KubeObject).status?.conditions ?? []).filter(isBadCondition).map((condition) => ({
+    text: conditionText(condition),
+    form: 'state',
+    place: placeFor(object),
+    bearing: bearingOfCondition(condition, object, state),
+  }));
+}
+
+/** The messages inside an object, worded as `kubectl describe` words them, so that one pattern serves both. */
+export function recordsOfObject(object: KubeObject, state: State): ObjectRecord[] {
+  return [...draftsOf(object, state)].flatMap((draft) => {
+    // Only our own reading knows its time well enough to tell a start from a fault.
+    if (draft.bearing === 'said' || (draft.bearing === 'early' && state.survey)) return [];
+    const bearing = draft.bearing !== 'early' ? draft.bearing : draft.form === 'event' ? 'open' : 'holds';
+    const text = cleanLine(draft.text.replaceAll('\n', ' '));
+    const { line } = state.provenanceOf(object);
+    return {
+      line,
+      count: 1,
+      neighbours: () => '',
+      ...draft,
+      bearing,
+      observed: bearing === 'holds',
+      text,
+      written: text,
+    };
+  });
+}

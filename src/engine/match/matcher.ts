@@ -1,0 +1,79 @@
+import type { RecordForm } from '../../model/record.js';
+import type { Facts } from '../../model/report/report.js';
+import { Alternatives, type Match } from '../../rules/match-pattern.js';
+import { patternsOf } from '../../rules/pattern.js';
+import { isRule, type Message, type Recogniser } from '../../rules/rule.js';
+import type { Squeezed } from '../../text/squeeze.js';
+import type { Trigger } from './anchors.js';
+
+export interface Candidate extends Trigger {
+  recogniser: Recogniser;
+  /** Its number in the anchor table. */
+  target: number;
+}
+
+interface Conditions {
+  with: Alternatives | undefined;
+  near: Alternatives | undefined;
+  without: Alternatives;
+}
+
+const compile = (sources: readonly string[]): Alternatives => new Alternatives(sources.flatMap(patternsOf));
+
+const details = new WeakMap<Recogniser, Alternatives[]>();
+
+export function detailsOf(recogniser: Recogniser): Alternatives[] {
+  let compiled = details.get(recogniser);
+  if (!compiled) {
+    compiled = ((isRule(recogniser) && recogniser.details) || []).map((source) => compile([source]));
+    details.set(recogniser, compiled);
+  }
+  return compiled;
+}
+
+/** One message of a rule, compiled as far as records have called for. */
+export class Matcher {
+  readonly role: Trigger['role'];
+  readonly message: Message;
+  private readonly forms: readonly RecordForm[] | undefined;
+  private readonly implied: Readonly<Facts> | undefined;
+  private compiled: Conditions | undefined;
+
+  constructor(
+    readonly recogniser: Recogniser,
+    { role, message }: Trigger,
+  ) {
+    this.role = role;
+    this.message = message;
+    this.forms = message.in;
+    this.implied = message.facts;
+  }
+
+  suits(form: RecordForm): boolean {
+    return this.forms === undefined || this.forms.includes(form);
+  }
+
+  get conditions(): Conditions {
+    this.compiled ??= {
+      with: this.message.with && compile(this.message.with),
+      near: this.message.near && compile(this.message.near),
+      without: compile(this.message.without ?? []),
+    };
+    return this.compiled;
+  }
+
+  /** Whether the message's conditions hold. If so, the match gains their facts and their weight. */
+  confirm(match: Match, subject: Squeezed, neighbours: () => Squeezed): boolean {
+    const { with: companions, near, without } = this.conditions;
+    const companion = companions?.match(subject);
+    if (companions && !companion) return false;
+
+    if (without.match(subject)) return false;
+    const nearby = near && (near.match(subject) ?? near.match(neighbours()));
+    if (near && !nearby) return false;
+    if (nearby || companion || this.implied)
+      match.facts = Object.assign({}, nearby?.facts, companion?.facts, match.facts, this.implied);
+    match.weight += (companion?.weight ?? 0) + (nearby?.weight ?? 0);
+    return true;
+  }
+}

@@ -1,0 +1,134 @@
+import type { LogRecord, Place } from '../../model/record.js';
+import { placeNamedIn, withoutWriter } from '../../model/records/place.js';
+import type { Confidence } from '../../model/report/report.js';
+import type { Rule } from '../../rules/rule.js';
+import { isRule } from '../../rules/rule.js';
+import { earliest } from '../../text/time.js';
+import { shapeOf } from '../describe/unexplained.js';
+import type { RuleSet } from '../rule-set.js';
+import { type Cutoff, isCutOff } from '../timeline/cutoff.js';
+import { noteTime, programOf } from '../timeline/timing.js';
+import { recognise, type Winner } from './recognise.js';
+import { subjectLabel, subjectOf, withPlace } from './subject.js';
+import {
+  addLastWords,
+  addRecovery,
+  addSighting,
+  addUnexplained,
+  type Recovery,
+  type Sighting,
+  type Tally,
+} from './tally.js';
+
+export interface Observer {
+  rules: RuleSet;
+  cutoff?: Cutoff | undefined;
+  /** The whole stream is no longer than a paste. */
+  isPaste?: boolean | undefined;
+}
+
+/** Evidence is kept to this length, around the phrase that matched. */
+const LONGEST_SAMPLE = 16_384;
+const GRAVITY = { fatal: 2, error: 1, warning: 0, info: 0 };
+/** How Kubernetes' programs, and systemd for them, say that they end, at a level below fatal. */
+const DYING =
+  /command failed|failed to run Kubelet|^Error: |\[emerg\]|Main process exited|Failed (?:to start|with result)/;
+/** Stack frames and the like, which follow the message that matters. */
+const AFTERMATH =
+  /^(?:at |goroutine \d|created by |exit status \d|\.\.\. \d+ more|[\w./*()-]+\(.*\)$|\/\S+:\d+|[\W\d]*$)/;
+
+/** Adds one record to a tally: its findings, and with `keepsRest` what is noise, unexplained or last words. */
+export function observe(record: LogRecord, tally: Tally, { rules, cutoff, isPaste }: Observer, keepsRest = true): void {
+  noteTime(tally.timing, record, isPaste);
+  if (cutoff && isCutOff(record, cutoff)) return;
+  const { winner, recovered } = recognise(record, rules, isPaste);
+  addEffects(effectsOf(record, winner, recovered), record, tally);
+  if (!keepsRest) return;
+  if (winner && !isRule(winner.recogniser)) {
+    tally.noise.set(winner.recogniser.id, (tally.noise.get(winner.recogniser.id) ?? 0) + record.count);
+    return;
+  }
+  const gravity = GRAVITY[record.severity ?? 'info'];
+  if (!winner && (gravity || (record.form === 'event' && record.severity === 'warning'))) {
+    const text = record.text.slice(0, LONGEST_SAMPLE);
+    addUnexplained(tally, shapeOf(text), { text, count: record.count, line: record.line });
+  }
+  if (record.form === 'log' || record.form === 'bare') keepLastWords(record, gravity, Boolean(winner), tally);
+}
+
+/** What a record adds to the findings. */
+export interface Effects {
+  recoveries: Omit<Recovery, 'moment'>[];
+  finding: [key: string, sighting: Sighting] | undefined;
+}
+
+export function effectsOf(record: LogRecord, winner: Winner | undefined, recovered: readonly string[]): Effects {
+  return {
+    recoveries: recovered.map((id) => ({ id, pod: placeNamedIn(record.text, record.place).pod })),
+    finding: winner && isRule(winner.recogniser) ? sightingOf(record, winner, winner.recogniser) : undefined,
+  };
+}
+
+/** The effects may be those of an earlier record that said the same. */
+export function addEffects({ recoveries, finding }: Effects, record: LogRecord, tally: Tally): void {
+  const { line, time, clock, age, firstTime } = record;
+  const last = { line, time, clock, age };
+  for (const { id, pod } of recoveries) addRecovery(tally, { id, pod, moment: last });
+  if (!finding) return;
+  const [key, sighting] = finding;
+  const first = firstTime === undefined ? last : { ...last, time: earliest(firstTime, time) };
+  addSighting(tally, key, { ...sighting, first, last, samples: sighting.samples.slice() });
+}
+
+function keepLastWords(record: LogRecord, gravity: number, isKnown: boolean, tally: Tally): void {
+  const { pod, namespace = '', container = '' } = record.place;
+  // Unless the log is known to be a pod's, only an error that no rule knows may be the application's.
+  if (!gravity && (!pod || record.described || AFTERMATH.test(record.text.slice(0, 400)))) return;
+  if (!pod && isKnown) return;
+  const [text, written] = [record.text.slice(0, LONGEST_SAMPLE), record.written.slice(0, LONGEST_SAMPLE)];
+  addLastWords(tally, pod ? `${namespace}/${pod}/${container}` : '', { line: record.line, text, written, gravity });
+}
+
+function confidenceOf(record: LogRecord, { role, message, presumed }: Winner): Confidence {
+  if (role === 'complaint' || presumed || message.confidence) return 'possible';
+  return record.observed && !message.weak ? 'confirmed' : 'likely';
+}
+
+/** What the scheduler or the controller manager says of claims and workloads is not about its own pod. */
+const isAboutOthers = ({ pod = '' }: Place, { id }: Rule): boolean =>
+  /^kube-(?:scheduler|controller-manager)-/.test(pod) && /^(?:storage|scheduling)\//.test(id);
+
+function sightingOf(record: LogRecord, winner: Winner, rule: Rule): [key: string, sighting: Sighting] {
+  const isSecondHand = rule.secondHand ?? winner.message.secondHand ?? isAboutOthers(record.place, rule);
+  const around = placeNamedIn(record.text, isSecondHand ? withoutWriter(record) : record.place);
+  const facts = withPlace(winner.facts, around);
+  const subject = subjectOf(rule, facts, around);
+  const identity = rule.identity?.flatMap((name) => facts[name] ?? []).join(',') ?? '';
+  const mentioned = record.form === 'prose' || winner.role === 'complaint';
+  const place = { pod: facts.pod, namespace: facts.namespace, node: facts.node, object: around.object };
+  const key = `${rule.id} ${identity} ${subject ? subjectLabel(subject) : ''} ${place.pod} ${place.node} ${mentioned} ${record.clock}`;
+  const moment = { line: record.line, time: record.time, age: record.age };
+  const isLong = record.text.length > LONGEST_SAMPLE;
+  const start = isLong ? Math.max(0, record.text.indexOf(winner.phrase) - LONGEST_SAMPLE / 2) : 0;
+  const text = isLong ? record.text.slice(start, start + LONGEST_SAMPLE) : record.text;
+  const signature = Object.keys(facts).join();
+  const sighting = {
+    id: rule.id,
+    identity,
+    subject,
+    place,
+    confidence: confidenceOf(record, winner),
+    mentioned,
+    fromCluster: record.form === 'event' || record.form === 'state' || record.form === 'row',
+    observed: record.observed ?? false,
+    isFatal: record.severity === 'fatal' || DYING.test(text.slice(0, 400)),
+    program: programOf(record.writer),
+    count: record.count,
+    first: moment,
+    last: moment,
+    samples: [
+      { line: record.line, text, written: isLong ? text : record.written, phrase: winner.phrase, facts, signature },
+    ],
+  };
+  return [key, sighting];
+}

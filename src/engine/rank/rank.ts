@@ -1,0 +1,63 @@
+import type { Draft } from '../merge/merge.js';
+import { causesBeforeEffects, currentFirst, first, highestFirst, lowestFirst, sortedBy } from './order.js';
+
+/** A broken node or datastore makes everything above it fail. */
+const FAMILIES = 'node etcd tls distro runtime network dns image storage rancher provisioning api scheduling'.split(
+  ' ',
+);
+
+/** A bystander is a rule marked `incidental`; a guess is a finding that is only "possible". */
+const TIERS = [
+  'cause',
+  'bystander cause',
+  'symptom',
+  'bystander cause that explains nothing',
+  'bystander symptom',
+  'guessed cause',
+  'guessed symptom',
+  'risk',
+] as const;
+type Tier = (typeof TIERS)[number];
+
+function tierOf({ rule: { kind, incidental }, confidence }: Draft): Tier {
+  if (kind === 'risk') return kind;
+  return confidence === 'possible' ? `guessed ${kind}` : incidental ? `bystander ${kind}` : kind;
+}
+
+/** A risk that has led to a fault is a fault. A bystander that has led to none is not what the reader came about. */
+function tierOfRoot(root: Draft, effects: number): Tier {
+  const tier = tierOf(root);
+  if (effects) return tier === 'risk' ? 'bystander cause' : tier;
+  return tier === 'bystander cause' ? 'bystander cause that explains nothing' : tier;
+}
+
+const gravestFirst = (tier: (draft: Draft) => Tier) => lowestFirst<Draft>((draft) => TIERS.indexOf(tier(draft)));
+
+const foundationsFirst = lowestFirst<Draft>(({ rule }) => {
+  const layer = FAMILIES.indexOf(rule.id.split('/')[0] as string);
+  return layer < 0 ? FAMILIES.length : layer;
+});
+
+const mostFrequentFirst = highestFirst<Draft>(({ count }) => count);
+const confirmedFirst = first<Draft>(({ confidence }) => confidence === 'confirmed');
+
+/** The order before links are known. Where two could explain each other, the earlier is the cause. */
+export const byOwnWeight = (drafts: readonly Draft[]): Draft[] =>
+  sortedBy<Draft>(drafts, currentFirst, gravestFirst(tierOf), foundationsFirst, mostFrequentFirst);
+
+/** Orders linked drafts, which come `byOwnWeight`: each root, best first, followed by what it explains. */
+export function rank(drafts: readonly Draft[]): Draft[] {
+  const effects = new Map<Draft, number>();
+  for (const cause of drafts.flatMap(({ causedBy }) => causedBy)) effects.set(cause, (effects.get(cause) ?? 0) + 1);
+  const effectsOf = (draft: Draft): number => effects.get(draft) ?? 0;
+  // Beyond two, more effects show only that a rule lists many.
+  const mostExplainingFirst = highestFirst<Draft>((root) => Math.min(effectsOf(root), 2));
+  const roots = sortedBy<Draft>(
+    drafts.filter(({ causedBy }) => causedBy.length === 0),
+    currentFirst,
+    gravestFirst((root) => tierOfRoot(root, effectsOf(root))),
+    confirmedFirst,
+    mostExplainingFirst,
+  );
+  return causesBeforeEffects(roots, drafts, ({ causedBy }) => causedBy);
+}

@@ -1,0 +1,113 @@
+import { Alternatives } from '../rules/match-pattern.js';
+import { patternsOf, SHORTEST_ANCHOR } from '../rules/pattern.js';
+import { isRule, type Recogniser, type Rule } from '../rules/rule.js';
+import { AnchorIndex, type AnchorTable } from './match/anchor-index.js';
+import { anchorTableOf, TRIGGERS_PER_RULE, triggersOf } from './match/anchors.js';
+import { Matcher } from './match/matcher.js';
+
+/** Rules that are loaded one by one, when a record first holds one of their anchors. */
+export interface Catalogue {
+  ids: readonly string[];
+  load: (number: number) => Recogniser;
+  table: AnchorTable;
+  /** Every rule with its `inspect`, which `load` may leave out. */
+  whole: () => Recogniser[];
+}
+
+export type { Candidate } from './match/matcher.js';
+
+/** The rules and known noise that a diagnosis uses. */
+export class RuleSet {
+  readonly table: AnchorTable;
+  /** Some added pattern can be found only by trying it on every line. */
+  readonly hasShortAnchors: boolean;
+  /** Some added pattern may spell out a long number, such as an account's. */
+  readonly mayNameSerial: boolean;
+  private readonly numbers: Map<string, number>;
+  private readonly loaded: (Recogniser | undefined)[];
+  private readonly matchers: (Matcher[] | undefined)[];
+  private readonly alternatives: (Alternatives | undefined)[];
+  private cachedIndex: AnchorIndex | undefined;
+
+  constructor(
+    private readonly catalogue: Catalogue,
+    readonly added: readonly Recogniser[] = [],
+  ) {
+    const more = anchorTableOf(added, SHORTEST_ANCHOR, catalogue.ids.length);
+    this.loaded = Array(catalogue.ids.length + added.length).fill(undefined);
+    this.matchers = this.loaded.map(() => undefined);
+    this.hasShortAnchors = more.slots.includes(-1);
+    this.mayNameSerial = added.some((rule) => /[\da-f]{8}/i.test(JSON.stringify(triggersOf(rule))));
+    const { anchors, targets, slots } = catalogue.table;
+    this.table = added.length
+      ? {
+          anchors: [...anchors, ...more.anchors],
+          targets: [...targets, ...more.targets],
+          slots: [...slots, ...more.slots],
+        }
+      : catalogue.table;
+    this.alternatives = Array(this.table.anchors.length).fill(undefined);
+    this.numbers = new Map([...catalogue.ids, ...added.map(({ id }) => id)].map((id, number) => [id, number]));
+  }
+
+  get index(): AnchorIndex {
+    this.cachedIndex ??= new AnchorIndex(this.table);
+    return this.cachedIndex;
+  }
+
+  get ids(): string[] {
+    return [...this.numbers.keys()].sort();
+  }
+
+  recogniser(id: string): Recogniser | undefined {
+    const number = this.numbers.get(id);
+    return number === undefined ? undefined : this.numbered(number);
+  }
+
+  rule(id: string): Rule | undefined {
+    const recogniser = this.recogniser(id);
+    return recogniser && isRule(recogniser) ? recogniser : undefined;
+  }
+
+  allRules(): Rule[] {
+    return this.ids.flatMap((id) => this.rule(id) ?? []);
+  }
+
+  /** The rules that can tell from the state that their fault is over. */
+  judges(): Rule[] {
+    return this.catalogue
+      .whole()
+      .filter(isRule)
+      .filter(({ isOver }) => isOver);
+  }
+
+  inspectors(): Rule[] {
+    return this.catalogue
+      .whole()
+      .filter(isRule)
+      .filter(({ inspect, inspectHost }) => inspect ?? inspectHost);
+  }
+
+  /** The alternatives of a message that hold one of its anchors. */
+  alternativesOf(anchor: number): Alternatives {
+    this.alternatives[anchor] ??= new Alternatives(
+      patternsOf(this.matcher(this.table.targets[anchor] as number).message.match).filter(({ literals }) =>
+        literals.includes(this.table.anchors[anchor] as string),
+      ),
+    );
+    return this.alternatives[anchor];
+  }
+
+  matcher(target: number): Matcher {
+    const number = Math.floor(target / TRIGGERS_PER_RULE);
+    const recogniser = this.numbered(number);
+    this.matchers[number] ??= triggersOf(recogniser).map((trigger) => new Matcher(recogniser, trigger));
+    return this.matchers[number][target % TRIGGERS_PER_RULE] as Matcher;
+  }
+
+  private numbered(number: number): Recogniser {
+    const { ids, load } = this.catalogue;
+    this.loaded[number] ??= number < ids.length ? load(number) : (this.added[number - ids.length] as Recogniser);
+    return this.loaded[number];
+  }
+}

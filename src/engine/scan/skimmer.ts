@@ -1,0 +1,72 @@
+import type { LogRecord } from '../../model/record.js';
+import { isRule } from '../../rules/rule.js';
+import { addEffects, type Effects, effectsOf, type Observer } from '../match/observe.js';
+import { recognise } from '../match/recognise.js';
+import type { Tally } from '../match/tally.js';
+
+const CLOCK = /[ T]\d\d:\d\d:\d\d(?:\.\d+)?/g;
+/** Of a sandbox, a request or a revision, or a UUID. No built-in pattern spells out anything so long. */
+export const SERIAL = /\b(?=[a-f]*\d)[\da-f]{8,}(?:(?:-[\da-f]{4}){3}-[\da-f]{12})?\b/g;
+
+const LONGEST_REMEMBERED = 2000;
+const MOST_REMEMBERED_CHARACTERS = 2 << 20;
+/** After this many new lines in a row, remembering is tried only now and then. */
+const PATIENCE = 8000;
+
+/** A hole may take a number and refuse a word, and a pod's UID is known by its length. */
+const standInFor = (serial: string): string => `\0${/\D/.test(serial)}${serial.length}`;
+
+/** Whether a serial is part of what the record is counted under, as in the name of a pod or a volume. */
+function restsOnSerial({ finding, recoveries }: Effects, text: string): boolean {
+  const names = JSON.stringify([finding?.[0], finding?.[1].place, recoveries]);
+  return text.match(SERIAL)?.some((serial) => names.includes(serial.slice(0, 8))) ?? false;
+}
+
+/**
+ * Reads the candidate records of one stream for their findings alone. A broken component repeats itself, so a line that
+ * differs from an earlier one only in its clock times, or in serials that do not tell findings apart, is not matched again.
+ */
+export class Skimmer {
+  /** The targets of the noise that was read for nothing. */
+  readonly noise = new Set<number>();
+  private readonly remembered = new Map<string, Effects>();
+  private characters = 0;
+  private misses = 0;
+
+  constructor(private readonly observer: Observer) {}
+
+  skim(record: LogRecord, tally: Tally): void {
+    addEffects(this.effectsOf(record), record, tally);
+  }
+
+  private effectsOf(record: LogRecord): Effects {
+    const isWorthIt = ++this.misses < PATIENCE || this.misses % 16 === 0;
+    const mayRepeat = isWorthIt && record.form === 'log' && record.text.length <= LONGEST_REMEMBERED;
+    // A line in an envelope has its host outside its text.
+    const exact = mayRepeat ? [record.place.node, record.clock, record.text.replace(CLOCK, '')].join() : '';
+    const same = this.remembered.get(exact);
+    const loose = same || this.observer.rules.mayNameSerial ? exact : exact.replace(SERIAL, standInFor);
+    const known = same ?? (loose === exact ? undefined : this.remembered.get(loose));
+    if (known) {
+      this.misses = 0;
+      return known;
+    }
+    const { winner, recovered, dependsOnNeighbours } = recognise(record, this.observer.rules);
+    if (winner && !isRule(winner.recogniser)) this.noise.add(winner.target);
+    const effects = effectsOf(record, winner, recovered);
+    if (exact && !dependsOnNeighbours)
+      this.remember(loose === exact || restsOnSerial(effects, exact) ? [exact] : [exact, loose], effects);
+    return effects;
+  }
+
+  private remember(keys: readonly string[], effects: Effects): void {
+    for (const { length } of keys) this.characters += length;
+    if (this.characters > MOST_REMEMBERED_CHARACTERS) {
+      this.remembered.clear();
+      this.characters = 0;
+    }
+    // A copy, because a slice of a string keeps its whole passage alive.
+    const copy = structuredClone(effects);
+    for (const key of keys) this.remembered.set(key, copy);
+  }
+}

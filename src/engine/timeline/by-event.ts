@@ -1,0 +1,116 @@
+import { isInTrouble, isRestartedByProbe, isWaitingOnFault, statusesOf } from '../../model/cluster/containers.js';
+import { isInClosingNamespace } from '../../model/cluster/deletion.js';
+import { eventsOf, type Happening, isOfNamesake } from '../../model/cluster/events.js';
+import { isMadeGood } from '../../model/cluster/made-good.js';
+import { isNewClaim } from '../../model/cluster/new-objects.js';
+import { topOwnerOf } from '../../model/cluster/owners.js';
+import {
+  hasCondition,
+  isEvicted,
+  isJobSuperseded,
+  isNodeDown,
+  podHealth,
+  SANDBOX_FAILURES,
+  setUpFailure,
+  VOLUME_FAILURES,
+} from '../../model/cluster/pod-health.js';
+import type { Workload } from '../../model/cluster/selectors.js';
+import { replicasOf, workloadHealth } from '../../model/cluster/workloads.js';
+import { present } from '../../model/lookup.js';
+import { isWell } from '../../model/objects/health.js';
+import { conditionOf, isKind, type KubeObject, type ObjectOf, type Pod } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import { MINUTE } from '../../text/time.js';
+
+/**
+ * What the state makes of a message about an object.
+ * - `holds`: the object is still stuck in the way that the message says
+ * - `open`: the state neither bears it out nor rules it out
+ * - `early`: the object is starting, and healthy ones say this too
+ * - `over`: it has ended
+ * - `said`: something else in the state tells the same with more facts
+ */
+export type Bearing = 'holds' | 'open' | 'early' | 'over' | 'said';
+
+/** Of the events that give reasons for one failure, those long before the newest may have been mended. */
+function isLatestOfItsKind(event: Happening, object: KubeObject, state: State): boolean {
+  const newest = eventsOf(object, state).find(({ reason }) => reason === event.reason);
+  return (newest?.time ?? 0) - (event.time ?? 0) <= (VOLUME_FAILURES.has(event.reason) ? 5 * MINUTE : MINUTE);
+}
+
+function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
+  const { reason } = event;
+  if (isNodeDown(pod.spec?.nodeName, state)) return reason === 'NodeNotReady' ? 'holds' : 'over';
+  if (isEvicted(pod, state)) return reason === 'Evicted' ? 'holds' : 'over';
+  if (SANDBOX_FAILURES.has(reason) || VOLUME_FAILURES.has(reason)) {
+    const failure = setUpFailure(pod, state);
+    const isSameStep = failure && SANDBOX_FAILURES.has(failure.reason) === SANDBOX_FAILURES.has(reason);
+    return isSameStep && isLatestOfItsKind(event, pod, state) ? 'holds' : 'over';
+  }
+  if (reason === 'FailedScheduling') {
+    const { status, message } = conditionOf(pod, 'PodScheduled') ?? {};
+    return status === 'True' || (message && message !== event.message) ? 'over' : 'open';
+  }
+  const container = statusesOf(pod).find(({ name }) => name === event.container);
+  if (!container) return reason === 'NodeNotReady' ? 'over' : 'open';
+  if (reason === 'Unhealthy') {
+    const restarts = !event.message.startsWith('Readiness') && isInTrouble(container, pod, state);
+    return restarts || (!container.ready && container.state?.running) ? 'holds' : container.ready ? 'over' : 'open';
+  }
+  if (!/^(?:Failed|BackOff|InspectFailed|ErrImageNeverPull)$/.test(reason)) return 'open';
+  if (reason === 'BackOff' && isRestartedByProbe(container, pod, state)) return 'said';
+  const isPull = /pull|ErrImage/i.test(event.message);
+  if (isPull !== /Image|Registry/.test(container.state?.waiting?.reason ?? '')) return 'over';
+  return isWaitingOnFault(container) || isInTrouble(container, pod, state) ? 'holds' : 'over';
+}
+
+/** What is said of a pod as a whole, for each of its standings but `failing`. */
+export const OF_POD = { well: 'over', replaced: 'over', leaving: 'over', starting: 'early' } as const;
+
+function ofClaim(claim: ObjectOf<'PersistentVolumeClaim'>, state: State): Bearing {
+  if (claim.status?.phase !== 'Pending') return 'over';
+  return isNewClaim(claim, state) ? 'early' : 'holds';
+}
+
+function ofCreation(event: Happening, owner: KubeObject, state: State): Bearing {
+  const top = present(state.findSubject(topOwnerOf(owner, state))) ?? owner;
+  if (isInClosingNamespace(owner, state) || !isLatestOfItsKind(event, owner, state)) return 'over';
+  if (isKind(owner, 'Job')) {
+    const hasEnded = hasCondition(owner, 'Complete') || hasCondition(owner, 'Failed');
+    return hasEnded || owner.status?.active ? 'over' : event.count > 2 ? 'holds' : 'early';
+  }
+  if (!/^(?:ReplicaSet|StatefulSet|DaemonSet)$/.test(owner.kind)) return 'open';
+  const { wanted, made } = replicasOf(owner as Workload);
+  return made >= wanted ? 'over' : workloadHealth(top as Workload, state) === 'stalled' ? 'holds' : 'early';
+}
+
+export function bearingOfEvent(event: Happening, state: State): Bearing {
+  const object = state.findSubject(event.about);
+  if (object === 'unknown') return 'open';
+  if (object === 'absent' || isOfNamesake(event, object)) return 'over';
+  if (isMadeGood(event.message, event.about.namespace, state)) return 'over';
+  if (isKind(object, 'Pod')) {
+    const bearing = podHealth(object, state);
+    // The pod may run without it. Where Secrets may not be read, this is the only word of the lack.
+    if (event.reason === 'FailedToRetrieveImagePullSecret' && bearing !== 'leaving')
+      return state.isListed('Secret', event.about.namespace) ? 'said' : 'holds';
+    if (bearing === 'leaving' && event.reason === 'FailedKillPod') return 'open';
+    return bearing === 'failing' ? ofFailingPod(event, object, state) : OF_POD[bearing];
+  }
+  if (event.reason === 'FailedCreate') return ofCreation(event, object, state);
+  if (isKind(object, 'PersistentVolumeClaim')) {
+    const bearing = ofClaim(object, state);
+    // A provisioner that has refused three times is not merely slow.
+    const isRefused = bearing === 'early' && event.reason === 'ProvisioningFailed' && event.count >= 3;
+    return isRefused ? 'holds' : bearing;
+  }
+  if (isKind(object, 'Job'))
+    return hasCondition(object, 'Complete') || isJobSuperseded(object, state) ? 'over' : 'open';
+  if (isKind(object, 'Service')) return object.status?.loadBalancer?.ingress?.length ? 'over' : 'open';
+  if (isKind(object, 'CronJob') && event.reason === 'InvalidSchedule')
+    return event.message.includes(`: ${object.spec?.schedule} :`) && !object.spec?.suspend ? 'holds' : 'over';
+  if (isWell(object)) return 'over';
+  // Its conditions say the same, and say it of now.
+  const hasConditions = /^(?:HorizontalPodAutoscaler|\w+\.(?:acme\.)?cert-manager\.io)$/.test(event.about.kind);
+  return hasConditions ? 'said' : 'open';
+}

@@ -1,0 +1,41 @@
+import { isFailing } from '../../model/cluster/pod-health.js';
+import { isWell } from '../../model/objects/health.js';
+import { conditionOf, isKind } from '../../model/objects/object-types.js';
+import type { Origin } from '../../model/record.js';
+import type { State } from '../../model/state.js';
+import { MINUTE, parseTime } from '../../text/time.js';
+import { objectAt } from '../graph/ties.js';
+import { inUtc, surelyElapsed } from './clocks.js';
+import type { StateJudge, TimedSighting } from './timeline.js';
+
+/** Failures are retried, and their events repeated, well within this. */
+const STALE_EVENT = 35 * MINUTE;
+
+/** What the objects make of a message: its object may be gone, or have been well since. */
+export function verdictOfObjects(sighting: TimedSighting, state: State): ReturnType<StateJudge> {
+  const { place, subject, fromCluster, ended, stream } = sighting;
+  const { origin } = stream;
+  const isCollected = fromCluster ? origin.log === undefined && state.hasObjects : isOfKnownPod(origin, state);
+  const otherwise = isCollected ? 'watched' : undefined;
+  // A node's own log may speak of faults that its conditions do not show.
+  const object = objectAt(fromCluster ? place : { ...place, node: undefined }, state);
+  if (object === 'unknown')
+    return !place.pod && subject?.namespace && state.findSubject(subject) === 'absent' && origin.pod
+      ? 'past'
+      : otherwise;
+  const isOwnLog = origin.pod !== undefined && origin.pod === place.pod;
+  // A static pod's log outlives its object when the API server is down, and a refused pod never had one.
+  if (object === 'absent') return !isOwnLog && subject?.name === (place.pod ?? place.object?.name) ? 'past' : otherwise;
+  // A pod that is ready between two crashes is not well.
+  const well = isWell(object) && !(state.survey && isKind(object, 'Pod') && isFailing(object, state));
+  if (well === undefined)
+    return fromCluster && ended && surelyElapsed(ended, inUtc(state.now)) > STALE_EVENT ? 'past' : otherwise;
+  if (!well) return 'stuck';
+  if (!isOwnLog || origin.previous) return 'past';
+  // A pod may be ready and still complain; only what it said before it became ready is over.
+  const readySince = parseTime(conditionOf(object, 'Ready')?.lastTransitionTime ?? '');
+  return ended && readySince !== undefined && surelyElapsed(ended, inUtc(readySince)) >= 0 ? 'past' : otherwise;
+}
+
+const isOfKnownPod = ({ namespace, pod }: Origin, state: State): boolean =>
+  pod !== undefined && typeof state.find('Pod', namespace, pod) === 'object';

@@ -1,0 +1,77 @@
+import type { Container, ContainerStatus, Probe } from 'kubernetes-types/core/v1.js';
+import { MINUTE, SECOND } from '../../text/time.js';
+import type { Pod } from '../objects/object-types.js';
+import { containersOf } from '../objects/pod-template.js';
+import type { State } from '../state.js';
+import { eventsOf, type Happening } from './events.js';
+
+export const NOT_YET_A_FAULT = new Set(['ContainerCreating', 'PodInitializing']);
+/** The kubelet forgets its back-off after a run this long. */
+const STEADY_RUN = 10 * MINUTE;
+const LEAST_TIME_TO_READY = 30 * SECOND;
+
+export const statusesOf = ({ status }: Pod): ContainerStatus[] => [
+  ...(status?.initContainerStatuses ?? []),
+  ...(status?.containerStatuses ?? []),
+];
+
+export const specOf = (pod: Pod, name: string | undefined): Container | undefined =>
+  containersOf(pod.spec).find((container) => container.name === name);
+
+export const isWaitingOnFault = ({ state }: ContainerStatus): boolean =>
+  state?.waiting !== undefined && !NOT_YET_A_FAULT.has(state.waiting.reason ?? 'ContainerCreating');
+
+/** How long the run before this one lasted, if it ended recently and was a short one. */
+function lastShortRun({ lastState }: ContainerStatus, state: State): number | undefined {
+  const { startedAt, finishedAt, reason } = lastState?.terminated ?? {};
+  // After a node's restart, its containers are found to have ended for no known reason.
+  if (!finishedAt || reason === 'Unknown' || state.age(finishedAt) > STEADY_RUN) return undefined;
+  const length = state.age(startedAt) - state.age(finishedAt);
+  return length < STEADY_RUN ? length : undefined;
+}
+
+/** It runs now, but has died again and again, and has not yet outlasted its last run by much. */
+export function isFlapping(status: ContainerStatus, state: State): boolean {
+  const lastRun = status.restartCount >= 2 && status.state?.running ? lastShortRun(status, state) : undefined;
+  return lastRun !== undefined && state.age(status.state?.running?.startedAt) < Math.max(MINUTE, 2 * lastRun);
+}
+
+export function isInTrouble(status: ContainerStatus, pod: Pod, state: State): boolean {
+  const { terminated } = status.state ?? {};
+  const mustRun = pod.spec?.restartPolicy === 'Always' && pod.status?.containerStatuses?.includes(status);
+  if (terminated) return terminated.exitCode !== 0 || Boolean(mustRun);
+  return (
+    isWaitingOnFault(status) ||
+    isFlapping(status, state) ||
+    (!status.ready && lastShortRun(status, state) !== undefined)
+  );
+}
+
+/** Its restarts are the kubelet's doing: a probe failed, and it was told to stop. */
+export function isRestartedByProbe(status: ContainerStatus, pod: Pod, state: State): boolean {
+  const { exitCode = 1, reason } = status.state?.terminated ?? status.lastState?.terminated ?? {};
+  const isKilling = ({ reason, container, message }: Happening): boolean =>
+    reason === 'Killing' && container === status.name && message.includes(' probe');
+  return [0, 137, 143].includes(exitCode) && reason !== 'OOMKilled' && eventsOf(pod, state).some(isKilling);
+}
+
+const patienceOf = (probe: Probe | undefined): number =>
+  probe ? (probe.periodSeconds ?? 10) * (probe.failureThreshold ?? 3) * SECOND : 0;
+
+/** It runs, and is not yet as old as its own probes allow for. */
+export function isWarmingUp(status: ContainerStatus, pod: Pod, state: State): boolean {
+  const { startupProbe, readinessProbe } = specOf(pod, status.name) ?? {};
+  const delay = Math.max(startupProbe?.initialDelaySeconds ?? 0, readinessProbe?.initialDelaySeconds ?? 0) * SECOND;
+  const allowed = delay + patienceOf(startupProbe) + Math.max(LEAST_TIME_TO_READY, patienceOf(readinessProbe));
+  return state.age(status.state?.running?.startedAt) < allowed;
+}
+
+/** The init container that runs now and must end before the pod can start. */
+export const runningInit = (pod: Pod): ContainerStatus | undefined =>
+  pod.status?.initContainerStatuses?.find(
+    ({ name, state }) => state?.running && specOf(pod, name)?.restartPolicy !== 'Always',
+  );
+
+/** Something has gone wrong in it. One that has ended once and is at work again may still get through. */
+export const hasFailed = (status: ContainerStatus, pod: Pod, state: State): boolean =>
+  status.state?.running ? isFlapping(status, state) : isInTrouble(status, pod, state);

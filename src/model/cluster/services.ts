@@ -1,0 +1,109 @@
+import { DIALS } from '../../text/masking/plain-arguments.js';
+import { SECOND } from '../../text/time.js';
+import { present } from '../lookup.js';
+import { isPodWell } from '../objects/health.js';
+import type { KubeObject, ObjectOf, Pod } from '../objects/object-types.js';
+import { containersOf } from '../objects/pod-template.js';
+import type { State } from '../state.js';
+import { groupBy } from './grouping.js';
+import { isFailing } from './pod-health.js';
+import { ownersLabelling, podsLabelled, templateOf, type Workload } from './selectors.js';
+import { workloadHealth } from './workloads.js';
+
+export type Service = ObjectOf<'Service'>;
+
+/**
+ * - `unready`: its pods fail, or are not made
+ * - `unmatched`: its selector fits no pod and no workload
+ * - `portless`: its pods have no port of the name that it targets
+ * - `idle`: its workload is scaled to zero, or it has no selector and nobody has given it an endpoint
+ */
+export type ServiceStanding = 'serving' | 'starting' | 'unknown' | 'idle' | 'unready' | 'unmatched' | 'portless';
+
+/** Objects that are applied together may be read apart. */
+export const JUST_APPLIED = 3 * SECOND;
+
+const slicesByService = (state: State) =>
+  groupBy(
+    state.all('EndpointSlice'),
+    ({ metadata }) => `${metadata.namespace}/${metadata.labels?.['kubernetes.io/service-name']}`,
+  );
+
+export const podsBehind = ({ metadata, spec }: Service, state: State): Pod[] =>
+  podsLabelled(metadata.namespace, spec?.selector ?? {}, state).filter(
+    ({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed',
+  );
+
+export const ownersBehind = ({ metadata, spec }: Service, state: State): KubeObject[] =>
+  ownersLabelling(metadata.namespace, spec?.selector ?? {}, state);
+
+export function serviceStanding(service: Service, state: State): ServiceStanding {
+  const { metadata, spec } = service;
+  const { namespace } = metadata;
+  if (spec?.type === 'ExternalName') return 'serving';
+  const slices = state.derive(slicesByService).get(`${namespace}/${metadata.name}`) ?? [];
+  const ready = slices.filter(({ endpoints }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
+  if (ready.length) return spec?.ports?.length && ready.every(({ ports }) => !ports?.length) ? 'portless' : 'serving';
+  if (metadata.deletionTimestamp || state.age(metadata.creationTimestamp) < JUST_APPLIED) return 'starting';
+  if (!Object.keys(spec?.selector ?? {}).length) return state.isListed('EndpointSlice', namespace) ? 'idle' : 'unknown';
+  if (!state.isListed('Pod', namespace)) return 'unknown';
+  const pods = podsBehind(service, state);
+  if (pods.some((pod) => isPodWell(pod) && !pod.metadata.deletionTimestamp)) return 'serving';
+  if (pods.some((pod) => isFailing(pod, state))) return 'unready';
+  if (pods.length) return 'starting';
+  const owners = ownersBehind(service, state);
+  if (!owners.length) return state.isListed('Deployment', namespace) ? 'unmatched' : 'unknown';
+  const standings = owners.flatMap((one) => (one.kind.endsWith('Job') ? [] : workloadHealth(one as Workload, state)));
+  return standings.includes('stalled') ? 'unready' : standings.includes('rolling') ? 'starting' : 'idle';
+}
+
+export const isBroken = (standing: ServiceStanding): boolean => ['unready', 'unmatched', 'portless'].includes(standing);
+
+const HOST = /[a-z0-9][a-z0-9.-]{0,252}/g;
+/** In a log, a word is taken for a host only where it stands as one. */
+const HOST_IN_LOG =
+  /(?:\/\/|@|\b(?:lookup|host|address|resolve|name):? ["']?)([a-z0-9][a-z0-9.-]{0,252})|(?<![\w.-])([a-z0-9][a-z0-9.-]{0,252})(?::\d{2,5}\b|(?<=\.svc|\.local))/g;
+const WITHHELD = /\[masked\]| #[0-9a-f]{1,4}\b/g;
+const ADDRESS = /\b\d{1,3}(?:\.\d{1,3}){3}\b/g;
+
+const hostsIn = (text: string): string[] => [
+  ...[...text.matchAll(HOST_IN_LOG)].map(([, one, other]) => (one ?? other) as string),
+  ...(text.match(ADDRESS) ?? []),
+];
+
+/** The host names in a pod's or a template's variables, commands and log. */
+export function hostsNamedBy(owner: KubeObject, state: State): string[] {
+  const { namespace, name } = owner.metadata;
+  const spec = owner.kind === 'Pod' ? (owner as Pod).spec : templateOf(owner)?.spec;
+  const hosts = containersOf(spec).flatMap(({ env = [], command = [], args = [], readinessProbe }) => {
+    const line = [...command, ...args, ...(readinessProbe?.exec?.command ?? [])].join(' ').replace(WITHHELD, '');
+    return [
+      ...(DIALS.test(line) ? (line.match(HOST) ?? []) : hostsIn(line)),
+      ...env.flatMap(({ name, value = '' }) =>
+        /host|addr|serv|backend|upstream|endpoint/i.test(name) ? [value, ...hostsIn(value)] : hostsIn(value),
+      ),
+    ];
+  });
+  const log = owner.kind === 'Pod' ? state.logTails.get(`${namespace}/${name}`) : undefined;
+  return [...new Set([...hosts, ...hostsIn(log ?? '')])];
+}
+
+const servicesByAddress = (state: State) => groupBy(state.all('Service'), ({ spec }) => spec?.clusterIP);
+
+/** The Services that a pod or a workload calls, apart from its own. */
+export function servicesCalledBy(caller: KubeObject, state: State): Service[] {
+  const own = caller.metadata.namespace;
+  const find = (namespace: string | undefined, name = '') => present(state.find('Service', namespace, name));
+  const services = hostsNamedBy(caller, state).flatMap((host) => {
+    const labels = host.replace(/\.svc(?:\..*)?$|\.$/, '').split('.');
+    const [last, before] = [labels.at(-1), labels.at(-2)];
+    // "db", "db.shop", and a StatefulSet's "db-0.db" or "db-0.db.shop".
+    const named = (labels.length <= 3 && find(last, before)) || ((!before || /-\d+$/.test(before)) && find(own, last));
+    return named || (state.derive(servicesByAddress).get(host) ?? []);
+  });
+  const labels = (caller.kind === 'Pod' ? caller : templateOf(caller))?.metadata?.labels ?? {};
+  const isOwn = ({ metadata, spec }: Service): boolean =>
+    metadata.namespace === own &&
+    Object.entries(spec?.selector ?? { '': '' }).every(([key, value]) => labels[key] === value);
+  return [...new Set(services)].filter((service) => !isOwn(service));
+}

@@ -1,0 +1,55 @@
+import { MINUTE, SECOND } from '../../text/time.js';
+import { conditionOf, isKind } from '../objects/object-types.js';
+import type { State } from '../state.js';
+import { eventsOf } from './events.js';
+import { isMadeGood } from './made-good.js';
+import { podsOf } from './owners.js';
+import { hasCondition, isFailing, podHealth } from './pod-health.js';
+import type { Workload } from './selectors.js';
+
+/** A controller may take this long to make a pod, or to count one. */
+const CONTROLLER_DELAY = 2 * MINUTE;
+/** A new namespace gets its ServiceAccount a moment after it is made. */
+const FIRST_ATTEMPT = 5 * SECOND;
+
+export function replicasOf(workload: Workload): { wanted: number; made: number; ready: number } {
+  if (isKind(workload, 'DaemonSet')) {
+    const { desiredNumberScheduled = 0, currentNumberScheduled = 0, numberReady = 0 } = workload.status ?? {};
+    return { wanted: desiredNumberScheduled, made: currentNumberScheduled, ready: numberReady };
+  }
+  const { spec, status } = workload as Exclude<Workload, { status?: { numberReady: number } }>;
+  return { wanted: spec?.replicas ?? 1, made: status?.replicas ?? 0, ready: status?.readyReplicas ?? 0 };
+}
+
+/** Why the controller was refused when it last tried to make a pod, if it was. */
+export function refusalOf(workload: Workload, state: State): string | undefined {
+  const { wanted, made } = replicasOf(workload);
+  const failure = conditionOf(workload, 'ReplicaFailure');
+  const event = made < wanted ? eventsOf(workload, state).find(({ reason }) => reason === 'FailedCreate') : undefined;
+  const message = failure?.status === 'True' ? (failure.message ?? '') : event?.message;
+  const isEarly =
+    message?.includes('serviceaccount "default"') && state.age(workload.metadata.creationTimestamp) < FIRST_ATTEMPT;
+  return isEarly || isMadeGood(message ?? '', workload.metadata.namespace, state) ? undefined : message;
+}
+
+/** `rolling` is short of replicas, and on its way to them. */
+export function workloadHealth(workload: Workload, state: State): 'well' | 'rolling' | 'stalled' {
+  if (workload.metadata.deletionTimestamp) return 'well';
+  const pods = podsOf(workload, state).filter(
+    ({ status }) => status?.phase !== 'Failed' && status?.phase !== 'Succeeded',
+  );
+  const isOverdue = conditionOf(workload, 'Progressing')?.reason === 'ProgressDeadlineExceeded';
+  if (refusalOf(workload, state) !== undefined || pods.some((pod) => isFailing(pod, state))) return 'stalled';
+  const { wanted, ready } = replicasOf(workload);
+  if (pods.some((pod) => podHealth(pod, state) === 'starting')) return 'rolling';
+  if (ready >= wanted && !isOverdue)
+    return hasCondition(workload, 'Available') || !wanted || workload.kind !== 'Deployment' ? 'well' : 'rolling';
+  const changes = [workload, ...pods].flatMap(({ metadata, status }) => [
+    metadata.deletionTimestamp ?? metadata.creationTimestamp,
+    ...(status?.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime),
+  ]);
+  // Its status is from before its spec was changed, or from before its pods were read.
+  const isBehind =
+    (workload.status?.observedGeneration ?? Number.POSITIVE_INFINITY) < (workload.metadata.generation ?? 0);
+  return !isOverdue && (isBehind || changes.some((time) => state.age(time) < CONTROLLER_DELAY)) ? 'rolling' : 'stalled';
+}

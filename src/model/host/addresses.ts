@@ -1,0 +1,102 @@
+import { MINUTE } from '../../text/time.js';
+import type { Sign } from '../checks/sign.js';
+import { podsOn } from '../cluster/owners.js';
+import { present } from '../lookup.js';
+import type { State } from '../state.js';
+import type { AddressStore, Host, RangeUse, Reservation } from './host.js';
+import { useOf } from './ranges.js';
+import { answerOf } from './services.js';
+import { signOnHost } from './sign.js';
+
+/** A sandbox holds its address before the runtime lists it, for up to twice the kubelet's two-minute timeout. */
+const LEAK_AGE = 10 * MINUTE;
+/** Fewer than this are left by any crash, and harm nothing. */
+const NOTABLE_LEAK = 10;
+/** These skip the release of an address when the sandbox was made before their restart. */
+const LEAKING_CONTAINERD =
+  /^v?(?:1\.6\.(?:3[7-9]|[4-9]\d)|1\.7\.(?:2[3-9]|30)|2\.0\.[0-7]|2\.1\.[0-6]|2\.2\.[01])(?!\d)/;
+
+export const storesOf = (host: Host | undefined): AddressStore[] => (host && present(host.addressStores)) ?? [];
+
+/** Old reservations that no sandbox and no pod has. Unknown if the runtime did not list its sandboxes. */
+export function leakedIn(store: AddressStore, host: Host, state: State): Reservation[] | 'unknown' {
+  const sandboxes = present(answerOf(host)?.sandboxes ?? 'unknown');
+  if (!sandboxes) return 'unknown';
+  const owners = new Set(sandboxes.map(({ id }) => id));
+  const pods = podsOn(host.name, state).filter(({ status }) => !/^(?:Succeeded|Failed)$/.test(status?.phase ?? ''));
+  const inUse = new Set(pods.flatMap(({ status }) => status?.podIPs?.map(({ ip }) => ip) ?? []));
+  return store.reservations.filter(
+    ({ address, owner, reservedAt }) => !owners.has(owner) && !inUse.has(address) && host.time - reservedAt > LEAK_AGE,
+  );
+}
+
+export function rangesOf(store: AddressStore, host: Host, state: State): RangeUse[] {
+  if (store.ranges !== 'node') return present(store.ranges) ?? [];
+  const { podCIDRs, podCIDR } = present(state.find('Node', undefined, host.name))?.spec ?? {};
+  return (podCIDRs ?? (podCIDR ? [podCIDR] : [])).flatMap((subnet) => useOf([{ subnet }], store.reservations) ?? []);
+}
+
+/** Which of the known causes of leaks this node has. */
+function causesOfLeak(host: Host, leaked: readonly Reservation[]): Sign['facts'] {
+  const version = answerOf(host)?.version ?? '';
+  const mapsPorts = present(host.cni)?.configs[0]?.plugins.includes('portmap');
+  const { bootedAt = 0, hasIptables } = host.kernel;
+  return {
+    // K3s brings its own iptables.
+    lacksIptables: mapsPorts && hasIptables === false && host.distro !== 'k3s' ? 'yes' : undefined,
+    leakingVersion:
+      present(host.runtime)?.name === 'containerd' && LEAKING_CONTAINERD.test(version) ? version : undefined,
+    beforeBoot: leaked.every(({ reservedAt }) => reservedAt < bootedAt) ? 'yes' : undefined,
+  };
+}
+
+function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined, state: State): Sign {
+  const leaked = present(leakedIn(store, host, state));
+  const sandboxes = present(answerOf(host)?.sandboxes ?? 'unknown')?.length;
+  const reserved = use?.reserved ?? store.reservations.length;
+  // A pod of a dual-stack cluster has two reservations, and only IPv4 runs out.
+  const lost = leaked?.filter(({ address }) => !use || !address.includes(':')).length;
+  const held = `${reserved}${use ? ` of ${use.capacity}` : ''} addresses are reserved`;
+  const text = leaked ? `${held}, ${lost} of them for no sandbox; sandboxes in the runtime: ${sandboxes}` : held;
+  return signOnHost(host, store.folder, text, {
+    facts: {
+      network: store.network,
+      folder: store.folder,
+      range: use?.range,
+      capacity: use?.capacity.toString(),
+      reserved: String(reserved),
+      sandboxes: sandboxes?.toString(),
+      leaked: lost ? String(lost) : undefined,
+      size: lost === undefined ? undefined : lost ? 'enough' : 'small',
+      ...(leaked?.length && causesOfLeak(host, leaked)),
+    },
+  });
+}
+
+const isFull = ({ reserved, capacity }: RangeUse): boolean => reserved >= capacity;
+
+export function* exhaustedRanges(host: Host, state: State): Generator<Sign> {
+  for (const store of storesOf(host))
+    for (const use of rangesOf(store, host, state).filter(isFull)) yield signOnStore(host, store, use, state);
+}
+
+export function* leakingStores(host: Host, state: State): Generator<Sign> {
+  for (const store of storesOf(host)) {
+    const ranges = rangesOf(store, host, state);
+    if (!ranges.some(isFull) && (present(leakedIn(store, host, state))?.length ?? 0) >= NOTABLE_LEAK)
+      yield signOnStore(host, store, ranges[0], state);
+  }
+}
+
+/** `named` is the range that a complaint gives, which serves where the node's files do not. */
+export function hasFreeAddresses(host: Host, state: State, named = ''): boolean {
+  const [rangeStart, rangeEnd] = named.split('-');
+  const stores = storesOf(host);
+  const hasRoom = (store: AddressStore): boolean => {
+    const known = rangesOf(store, host, state);
+    const told = rangeEnd && useOf([{ subnet: `${rangeStart}/24`, rangeStart, rangeEnd }], store.reservations);
+    const ranges = known.length || !told ? known : [told];
+    return ranges.length > 0 && !ranges.some(isFull);
+  };
+  return stores.length > 0 && stores.every(hasRoom);
+}

@@ -1,0 +1,41 @@
+import type { Place } from '../record.js';
+
+/** Each kind with kubectl's short name for it, where it has one. */
+const SHORT_NAMES: Record<string, string> = {
+  APIService: '',
+  Certificate: 'cert',
+  Challenge: '',
+  ClusterIssuer: '',
+  CronJob: 'cj',
+  DaemonSet: 'ds',
+  Deployment: 'deploy',
+  HorizontalPodAutoscaler: 'hpa',
+  Ingress: 'ing',
+  Issuer: '',
+  Job: '',
+  Machine: '',
+  Namespace: 'ns',
+  Node: 'no',
+  PersistentVolume: 'pv',
+  PersistentVolumeClaim: 'pvc',
+  Pod: 'po',
+  ReplicaSet: 'rs',
+  Service: 'svc',
+  StatefulSet: 'sts',
+};
+
+/** The kind that kubectl means by `po`, `pods` or `deployment.apps`. */
+export function kindNamed(word: string): string | undefined {
+  const name = word.toLowerCase().split('.')[0];
+  return Object.keys(SHORT_NAMES).find((kind) => {
+    const lower = kind.toLowerCase();
+    return name && [lower, `${lower}s`, `${lower}es`, SHORT_NAMES[kind]].includes(name);
+  });
+}
+
+export function placeOfObject(kind: string, name: string, namespace: string | undefined): Place {
+  if (kind === 'Pod') return { pod: name, namespace };
+  if (kind === 'Node') return { node: name };
+  if (kind === 'Namespace') return { namespace: name, object: { kind, name } };
+  return { namespace, object: { kind, ...(namespace && { namespace }), name } };
+}

@@ -1,0 +1,158 @@
+import { InputError } from '../text/input-error.js';
+import { latest, parseTime, SECOND } from '../text/time.js';
+import type { FoundCertificate } from './certificate.js';
+import type { Host } from './host/host.js';
+import type { Lookup } from './lookup.js';
+import { type KnownKind, type KubeObject, type ObjectOf, qualifiedKind } from './objects/object-types.js';
+import { slim } from './objects/slim.js';
+import type { Subject } from './record.js';
+import type { Focus, Probe, Survey } from './survey.js';
+
+export interface Provenance {
+  source: string;
+  /** 0 where the source has no lines. */
+  line: number;
+}
+
+/** Twice the pods that Kubernetes supports, for their events and owners. */
+const MOST_OBJECTS = 500_000;
+
+const keyOf = (namespace: string | undefined, name: string): string => `${namespace ?? ''}/${name}`;
+
+/** What is known of the cluster and its nodes, apart from their logs. */
+export class State {
+  readonly certificates: FoundCertificate[] = [];
+  /** Set when kubevet itself read the cluster, so that its time is exact and the lists are of one moment. */
+  survey: Survey | undefined;
+  /** The nodes that were read, by name. */
+  readonly hosts = new Map<string, Host>();
+  /** What the user asked about, if not everything. */
+  focus: Focus | undefined;
+  readonly probes: Probe[] = [];
+  /** The last lines of failing pods' logs, by `namespace/name`. */
+  readonly logTails = new Map<string, string>();
+  private readonly derived = new Map<unknown, unknown>();
+  private newest: number | undefined;
+  /** How many objects it holds. */
+  size = 0;
+  private readonly objects = new Map<string, Map<string, KubeObject>>();
+  private readonly provenance = new WeakMap<object, Provenance>();
+  private readonly listed = new Set<string>();
+
+  /** `clock` is the time of the run. */
+  constructor(public clock: number) {}
+
+  /** The moment that the objects describe. Unless we read them ourselves, the earliest that it can be. */
+  get knownTime(): number | undefined {
+    return this.survey?.time ?? this.newest;
+  }
+
+  get now(): number {
+    return this.knownTime ?? this.clock;
+  }
+
+  /** Says that the objects were collected no earlier than this. */
+  noteTime(time: number | undefined): void {
+    this.newest = latest(this.newest, time);
+  }
+
+  /** How long before `now` a timestamp lies, which is never overstated. One that is missing is long ago. */
+  age(timestamp: string | undefined): number {
+    const time = parseTime(timestamp ?? '');
+    return time === undefined ? Number.POSITIVE_INFINITY : this.now - time;
+  }
+
+  /** What `compute` gives for this state, worked out once. */
+  derive<T>(compute: (state: State) => T): T {
+    if (!this.derived.has(compute)) this.derived.set(compute, compute(this));
+    return this.derived.get(compute) as T;
+  }
+
+  forgetDerived(): void {
+    if (this.derived.size) this.derived.clear();
+  }
+
+  get isFull(): boolean {
+    return this.size > MOST_OBJECTS;
+  }
+
+  get hasObjects(): boolean {
+    return this.size > 0;
+  }
+
+  get isEmpty(): boolean {
+    return !(this.size || this.certificates.length || this.probes.length || this.hosts.size || this.survey);
+  }
+
+  /** An object that comes twice is kept once. */
+  add(whole: KubeObject, provenance?: Provenance): void {
+    const object = slim(whole);
+    this.forgetDerived();
+    const kind = qualifiedKind(object);
+    const ofKind = this.objects.get(kind) ?? new Map<string, KubeObject>();
+    const key = keyOf(object.metadata.namespace, object.metadata.name);
+    if (!ofKind.has(key) && ++this.size > MOST_OBJECTS) {
+      throw new InputError({
+        en: 'there are more than 500,000 objects, and the rest were not read. Give one namespace at a time',
+        zh: '对象超过 50 万个，其余的没有读取。请按命名空间分批提供',
+      });
+    }
+    this.objects.set(kind, ofKind.set(key, object));
+    if (provenance) this.provenance.set(object, provenance);
+    if (this.survey) return;
+    const times = (object.status?.conditions ?? []).map((condition) => condition?.lastTransitionTime);
+    const { creationTimestamp, deletionTimestamp = '', deletionGracePeriodSeconds = 0 } = object.metadata;
+    for (const time of [creationTimestamp, (object as ObjectOf<'Event'>).lastTimestamp, ...times])
+      this.noteTime(typeof time === 'string' ? parseTime(time) : undefined);
+    // The timestamp of a deletion is the end of its grace period.
+    const graceEnd = typeof deletionTimestamp === 'string' ? parseTime(deletionTimestamp) : undefined;
+    this.noteTime(graceEnd && graceEnd - deletionGracePeriodSeconds * SECOND);
+  }
+
+  /** Says that every object of the kind has been added: in one namespace, or in all. */
+  markListed(kind: string, namespace?: string): void {
+    this.listed.add(keyOf(namespace, kind));
+  }
+
+  isListed(kind: string, namespace?: string): boolean {
+    return this.listed.has(keyOf(undefined, kind)) || this.listed.has(keyOf(namespace, kind));
+  }
+
+  all<K extends KnownKind>(kind: K): ObjectOf<K>[];
+  all(kind: string): KubeObject[];
+  all(kind: string): KubeObject[] {
+    return [...(this.objects.get(kind)?.values() ?? [])];
+  }
+
+  *everything(): Generator<KubeObject> {
+    // Lists arrive in any order, and a report must not depend on it.
+    for (const kind of [...this.objects.keys()].sort()) yield* this.objects.get(kind)?.values() ?? [];
+  }
+
+  find<K extends KnownKind>(kind: K, namespace: string | undefined, name: string): Lookup<ObjectOf<K>>;
+  find(kind: string, namespace: string | undefined, name: string): Lookup<KubeObject>;
+  find(kind: string, namespace: string | undefined, name: string): Lookup<KubeObject> {
+    return (
+      this.objects.get(kind)?.get(keyOf(namespace, name)) ?? (this.isListed(kind, namespace) ? 'absent' : 'unknown')
+    );
+  }
+
+  findSubject({ kind, namespace, name }: Subject): Lookup<KubeObject> {
+    return this.find(kind, namespace, name);
+  }
+
+  /** The file that held the object. One from the live cluster stands for itself, and an event for its object. */
+  provenanceOf(object: KubeObject): Provenance {
+    const { kind, namespace, name } = (object as ObjectOf<'Event'>).involvedObject ?? {
+      ...object.metadata,
+      kind: object.kind,
+    };
+    return this.provenance.get(object) ?? { source: `${kind} ${namespace ? `${namespace}/` : ''}${name}`, line: 0 };
+  }
+}
+
+export function stateOf(objects: readonly KubeObject[]): State {
+  const state = new State(Date.now());
+  for (const object of objects) state.add(object);
+  return state;
+}

@@ -1,0 +1,64 @@
+import type { Collection, Sink } from '../../model/entry.js';
+import type { Reason } from '../../text/input-error.js';
+import { type Chunks, counted } from '../bytes/byte-stream.js';
+import { LIMITS, tooExpansive, tooManyEntries } from '../bytes/limits.js';
+import type { Bundle } from './join-bundles.js';
+
+/** One reading of files: where its entries go, and how much of its limits it has used. */
+export class Intake {
+  /** Those of `kubevet collect`, held until all are known. */
+  readonly bundles: Bundle[] = [];
+  /** By name. Their files add to what is known of them, so they are emitted last. */
+  readonly collections = new Map<string, Collection>();
+  private entries = 0;
+  private packedBytes = 0;
+  private expandedBytes = 0;
+
+  constructor(readonly sink: Sink) {}
+
+  skip(source: string, reason: Reason): void {
+    this.sink.add({ type: 'skipped', source, reason });
+  }
+
+  skipFailedCollection(source: string, errors: string): void {
+    const detail = errors
+      .replace(/[\s"[\]{}\\]+/g, ' ')
+      .trim()
+      .slice(0, 300);
+    if (detail && detail !== 'null')
+      this.skip(source, {
+        en: `the collector could not get this: ${detail}`,
+        zh: `采集工具未能获取这部分内容：${detail}`,
+      });
+  }
+
+  /** A container that has not started has no log to miss. */
+  skipFailedLog(source: string, error: string): void {
+    if (!/is waiting to start|rejected our request|not have a host assigned/.test(error))
+      this.skipFailedCollection(source, error.split('\n')[0] ?? '');
+  }
+
+  /** Starts the count of entries and of expansion anew, for an input of this many bytes. */
+  beginInput(bytes: number): void {
+    this.entries = 0;
+    this.packedBytes = bytes;
+    this.expandedBytes = 0;
+  }
+
+  /** For a pipe, whose size is learnt as it is read. */
+  countPacked(bytes: number): void {
+    this.packedBytes += bytes;
+  }
+
+  countEntry(): void {
+    if (++this.entries > LIMITS.entries) throw tooManyEntries();
+  }
+
+  expanded(chunks: Chunks): AsyncGenerator<Uint8Array> {
+    return counted(chunks, (count) => {
+      this.expandedBytes += count;
+      if (this.expandedBytes > Math.max(LIMITS.expansionFloor, this.packedBytes * LIMITS.expansion))
+        throw tooExpansive();
+    });
+  }
+}

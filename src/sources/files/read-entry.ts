@@ -1,0 +1,137 @@
+import { cleanLine } from '../../text/clean.js';
+import { decodeText, sniffEncoding } from '../../text/decode.js';
+import { reasonFor } from '../../text/failure.js';
+import { BINARY, InputError } from '../../text/input-error.js';
+import type { ArchiveEntry } from '../archives/archive-entry.js';
+import type { OnRead } from '../archives/zip-entry.js';
+import { type Chunks, fromBareReturns, fromUtf16, peek } from '../bytes/byte-stream.js';
+import { endsInput, LIMITS, tooDeep } from '../bytes/limits.js';
+import { PART_START } from './bundle-format.js';
+import type { Intake } from './intake.js';
+import { type Layout, layoutOf } from './layout.js';
+import { type Container, sniffContainer, sniffDocument } from './sniff.js';
+
+export interface FileEntry {
+  /** Its path, through any archives that hold it. */
+  source: string;
+  chunks: Chunks;
+  /** How many archives hold it. */
+  depth: number;
+  /** Set for a regular file, which a zip reader can seek in: its path, or in a browser the file itself. */
+  file?: string | Blob | undefined;
+  onRead?: OnRead | undefined;
+}
+
+const HEAD_BYTES = 64 << 10;
+/** More than a chain: a store of public roots, some of which have always expired. */
+const MOST_CERTIFICATES = 10;
+
+/** Reads a file or an entry of whatever kind. What goes wrong in it is noted, and what was read before is kept. */
+export async function readEntry(entry: FileEntry, intake: Intake): Promise<void> {
+  try {
+    const layout = layoutOf(entry.source);
+    if (layout.role === 'inventory') return;
+    const { head, chunks } = await peek(entry.chunks, HEAD_BYTES);
+    const container = sniffContainer(head);
+    try {
+      if (container) await readContainer({ ...entry, chunks }, container, intake);
+      else await readLeaf(head, chunks, layout, intake);
+    } finally {
+      // Starting the generator is what lets its clean-up run.
+      await chunks.next().catch(() => {});
+      await chunks.return(undefined);
+    }
+  } catch (error) {
+    if (endsInput(error) && entry.depth > 0) throw error;
+    intake.skip(entry.source, reasonFor(error));
+  }
+}
+
+async function readContainer(archive: FileEntry, container: Container, intake: Intake): Promise<void> {
+  const { source, chunks, depth } = archive;
+  if (typeof container === 'object') {
+    const way = `${container.unsupported} FILE | kubevet`;
+    throw new InputError({
+      en: `kubevet does not read this format. Run: ${way}`,
+      zh: `不支持这种格式。请执行：${way}`,
+    });
+  }
+  // A .tar.gz is one level of nesting and two containers.
+  if (depth >= LIMITS.nesting * 2) throw tooDeep();
+  if (container === 'gzip') {
+    const { gunzip } = await import('../archives/gzip.js');
+    return readEntry({ source, chunks: intake.expanded(gunzip(chunks)), depth: depth + 1 }, intake);
+  }
+  for await (const entry of await entriesOf(container, archive)) {
+    intake.countEntry();
+    const inner = `${source}/${entry.name.replace(/^(?:\.?\/)+/, '')}`;
+    if (entry.refusal) intake.skip(inner, entry.refusal);
+    if (!entry.chunks) continue;
+    const bytes = container === 'zip' ? intake.expanded(entry.chunks) : entry.chunks;
+    await readEntry({ source: inner, chunks: bytes, depth: depth + 2 - (depth % 2) }, intake);
+  }
+}
+
+async function entriesOf(
+  container: 'tar' | 'zip',
+  { chunks, file, onRead = () => {} }: FileEntry,
+): Promise<AsyncIterable<ArchiveEntry>> {
+  if (container === 'tar') return (await import('../archives/tar.js')).tarEntries(chunks);
+  const indexed = file && (await (await import('../archives/zip-directory.js')).indexedZipEntries(file, onRead));
+  return indexed || (await import('../archives/zip.js')).streamedZipEntries(chunks);
+}
+
+async function readLeaf(head: Buffer, chunks: Chunks, layout: Layout, intake: Intake): Promise<void> {
+  const encoding = sniffEncoding(head);
+  if (encoding === 'binary') throw new InputError(BINARY);
+  const hasBareReturns = encoding === 'bytes' && head.includes(0x0d) && !head.includes(0x0a);
+  const converted =
+    encoding !== 'bytes' ? fromUtf16(chunks, encoding) : hasBareReturns ? fromBareReturns(chunks) : undefined;
+  if (converted) {
+    const text = await peek(converted, HEAD_BYTES);
+    return readText(text.head, text.chunks, layout, intake);
+  }
+  return readText(head, chunks, layout, intake);
+}
+
+async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: Intake): Promise<void> {
+  const { origin } = layout;
+  const start = head.toString('utf8', 0, 2048);
+  if (start.startsWith(PART_START) && !origin.pod)
+    return (await import('./read-bundle-part.js')).readPart(origin.source, chunks, intake);
+  if (layout.role === 'errors') return intake.skipFailedCollection(origin.source, start);
+  if (layout.collection && !intake.collections.has(layout.collection.name))
+    intake.collections.set(layout.collection.name, layout.collection);
+  if (layout.collection && layout.role === 'date') {
+    const offsets = (await import('./zone-names.js')).offsetsNamedIn(start);
+    return void intake.collections.set(layout.collection.name, { ...layout.collection, offsets });
+  }
+  // A pod may print anything, objects included.
+  const format = origin.pod ? undefined : sniffDocument(start);
+  if (format) return (await import('./documents.js')).readDocuments(chunks, format, layout, intake);
+  if (start.startsWith('Request log error:')) intake.skipFailedLog(origin.source, start);
+  const holdsCertificate = head.includes('-----BEGIN CERTIFICATE-----') || head.includes('Not After');
+  if (holdsCertificate && !origin.pod && head.length < HEAD_BYTES) await readCertificates(head, layout, intake);
+  try {
+    for await (const bytes of chunks) await intake.sink.add({ type: 'text', origin, bytes });
+  } finally {
+    await intake.sink.add({ type: 'text-end', origin });
+  }
+}
+
+async function readCertificates(
+  bytes: Buffer,
+  { origin: { source, node }, collection }: Layout,
+  intake: Intake,
+): Promise<void> {
+  const { certificatesIn } = await import('../certificates/certificates.js');
+  const { found, damaged } = certificatesIn(decodeText(bytes).split('\n').map(cleanLine).join('\n'));
+  if (damaged)
+    intake.skip(source, { en: 'a certificate in it is cut short or damaged', zh: '其中有证书不完整或已损坏' });
+  if (found.length > MOST_CERTIFICATES && found.every(({ isAuthority }) => isAuthority)) return;
+  for (const certificate of found)
+    await intake.sink.add({
+      type: 'certificate',
+      certificate: { ...certificate, source, node, seenAt: collection?.time },
+    });
+}

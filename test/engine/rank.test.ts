@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { byOwnWeight, rank } from '../../src/engine/rank/rank.js';
+
+const draft = (id, kind, { incidental, ...more } = {}) => ({
+  ...{ rule: { id, kind, incidental }, status: 'current', confidence: 'likely', count: 1, causedBy: [] },
+  ...more,
+});
+const ranked = (drafts) => rank(byOwnWeight(drafts)).map(({ rule }) => rule.id);
+
+function expectOrder(...drafts) {
+  const ids = drafts.map(({ rule }) => rule.id);
+  expect([ranked(drafts), ranked(drafts.toReversed())]).toEqual([ids, ids]);
+}
+
+test('by tier: causes, symptoms, bystanders, guesses, risks, and last what is past', () => {
+  expectOrder(
+    draft('a/cause', 'cause'),
+    draft('a/symptom', 'symptom'),
+    draft('a/idle', 'cause', { incidental: true }),
+    draft('a/bystander', 'symptom', { incidental: true }),
+    draft('a/guessed-cause', 'cause', { confidence: 'possible' }),
+    draft('a/guessed-symptom', 'symptom', { confidence: 'possible' }),
+    draft('a/risk', 'risk'),
+    draft('node/past', 'cause', { status: 'past', confidence: 'confirmed', count: 999 }),
+  );
+});
+
+test('within a tier: confirmed, then foundations, then the most frequent', () => {
+  expectOrder(
+    draft('workload/confirmed', 'cause', { confidence: 'confirmed' }),
+    draft('node/rare', 'cause'),
+    draft('etcd/frequent', 'cause', { count: 9 }),
+    draft('etcd/rare', 'cause'),
+  );
+});
+
+test.each([['risk'], ['cause', { incidental: true }]])(
+  'a %s that has led to a fault leads a lone symptom',
+  (kind, more) => {
+    const root = draft('a/root', kind, more);
+    expectOrder(root, draft('a/effect', 'symptom', { causedBy: [root] }), draft('node/lone', 'symptom'));
+  },
+);
+
+test('the cause that explains more leads, and an effect follows the last of its causes', () => {
+  const [wide, narrow] = [draft('workload/wide', 'cause'), draft('node/narrow', 'cause')];
+  const own = draft('a/own', 'symptom', { causedBy: [wide] });
+  expectOrder(wide, own, narrow, draft('a/both', 'symptom', { causedBy: [wide, narrow] }));
+});
