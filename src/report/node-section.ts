@@ -1,4 +1,4 @@
-import { sizeText } from '../model/host/sign.js';
+import { sizeText } from '../model/host/observation.js';
 import type { CertificateRow, NodeRead } from '../model/report/node-read.js';
 import type { Language } from '../text/language.js';
 import type { Screen } from './screen.js';

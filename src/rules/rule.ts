@@ -1,8 +1,9 @@
 import type { Distro } from '../model/distro.js';
 import type { Host } from '../model/host/host.js';
-import type { Place, RecordForm, Subject } from '../model/record.js';
-import type { Confidence, Facts, Kind, Where } from '../model/report/report.js';
-import type { Provenance, State } from '../model/state.js';
+import type { Observation } from '../model/observation.js';
+import type { RecordForm } from '../model/record.js';
+import type { Facts, Kind, Where } from '../model/report/report.js';
+import type { State } from '../model/state.js';
 import type { UnknownFacts } from './fact-types.js';
 
 /** `fact`, `!fact`, `fact=a|b` or `!fact=a|b`; or several, joined by ` & `, that must all hold. */
@@ -69,19 +70,6 @@ export interface SubjectFacts {
   kind: string;
   name: string;
   namespace?: string;
-}
-
-/** A fault that a rule saw in the state. */
-export interface Observation extends Provenance {
-  /** What was seen, shown as evidence. */
-  text: string;
-  facts?: Record<string, string | undefined>;
-  place?: Place;
-  subject?: Subject;
-  /** Confirmed, unless given. */
-  confidence?: Confidence;
-  /** Counts only if nothing else is seen to be wrong with its pod. */
-  lastResort?: boolean;
 }
 
 /** A message that a rule matched, to be held against the state. */

@@ -2,10 +2,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { hasApiComeBack } from '../../src/model/host/services.js';
 import { flawOf, newRequest, SIGNER } from '../../src/repair/certificates/serving-request.js';
 import { quorumObstacle } from '../../src/repair/conditions/quorum-kept.js';
 import { restarting, restartingSupervisor } from '../../src/repair/steps/restart-service.js';
+import serverUnreachable from '../../src/rules/api/server-unreachable.js';
 import { issue } from '../support/certificates.js';
 import { filesOf, LAYOUTS, leaf, running } from '../support/node-trees.js';
 import {
@@ -236,7 +236,7 @@ test.each([
 ])('a complaint %s that the API server is unreachable', (_, server, time, probes, isOver) => {
   const services = [{ name: 'kube-apiserver', startedAt: 1_000_000 }];
   const host = { name: 'worker-1', addresses: ['192.0.2.7'], apiServer: { port: 6443 }, services };
-  expect(hasApiComeBack(host, { survey: {}, probes }, server, time)).toBe(isOver);
+  expect(serverUnreachable.isOver({ host, facts: { server }, time }, { survey: {}, probes })).toBe(isOver);
 });
 
 describe("etcd's quorum", () => {

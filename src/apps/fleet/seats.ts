@@ -1,5 +1,5 @@
 /** Silent clusters wait without a seat, up to this many of them, holding this many objects in all. */
-const STANDING = { clusters: 128, objects: 20_000 };
+const MOST_ASIDE = { clusters: 128, objects: 20_000 };
 
 export interface Seat {
   /** Resolves once the cluster may go on. */
@@ -16,7 +16,7 @@ export interface Seat {
 export class Seats {
   private readonly returning: (() => void)[] = [];
   private readonly newcomers: (() => void)[] = [];
-  private readonly standing = new Map<Seat, number>();
+  private readonly aside = new Map<Seat, number>();
 
   constructor(private free: number) {}
 
@@ -33,11 +33,11 @@ export class Seats {
     const seat: Seat = {
       take: () => {
         taken ??= new Promise((done) => {
-          (this.standing.has(seat) ? this.returning : this.newcomers).push(() => {
+          (this.aside.has(seat) ? this.returning : this.newcomers).push(() => {
             // A cluster that failed may have had other requests waiting for the seat.
             if (hasLeft) this.free++;
             else isSeated = true;
-            this.standing.delete(seat);
+            this.aside.delete(seat);
             done();
           });
           this.admit();
@@ -46,12 +46,12 @@ export class Seats {
       },
       lend: (objects) => {
         if (!isSeated || !this.hasRoomFor(objects)) return;
-        this.standing.set(seat, objects);
+        this.aside.set(seat, objects);
         rise();
       },
       leave: () => {
         hasLeft = true;
-        this.standing.delete(seat);
+        this.aside.delete(seat);
         if (isSeated) rise();
       },
     };
@@ -59,8 +59,8 @@ export class Seats {
   }
 
   private hasRoomFor(objects: number): boolean {
-    const held = [...this.standing.values()].reduce((sum, count) => sum + count, objects);
-    return this.standing.size < STANDING.clusters && (!objects || held <= STANDING.objects);
+    const held = [...this.aside.values()].reduce((sum, count) => sum + count, objects);
+    return this.aside.size < MOST_ASIDE.clusters && (!objects || held <= MOST_ASIDE.objects);
   }
 
   private admit(): void {

@@ -64,7 +64,7 @@ function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
   return isWaitingOnFault(container) || isInTrouble(container, pod, state) ? 'holds' : 'over';
 }
 
-/** What is said of a pod as a whole, for each of its standings but `failing`. */
+/** What is said of a pod as a whole, for each health but `failing`. */
 export const OF_POD = { well: 'over', replaced: 'over', leaving: 'over', starting: 'early' } as const;
 
 function ofClaim(claim: ObjectOf<'PersistentVolumeClaim'>, state: State): Bearing {

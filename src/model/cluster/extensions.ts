@@ -4,7 +4,7 @@ import { present } from '../lookup.js';
 import { conditionOf, type KubeObject, type ObjectOf } from '../objects/object-types.js';
 import type { State } from '../state.js';
 import { isSelected } from './selectors.js';
-import { isBroken, JUST_APPLIED, type Service, type ServiceStanding, serviceStanding } from './services.js';
+import { isBroken, JUST_APPLIED, type Service, type ServiceHealth, serviceHealth } from './services.js';
 
 export type WebhookConfiguration = ObjectOf<'ValidatingWebhookConfiguration'>;
 export type APIService = ObjectOf<'APIService'>;
@@ -13,7 +13,7 @@ export interface DeadWebhook {
   configuration: WebhookConfiguration;
   webhook: ValidatingWebhook;
   service: { namespace: string; name: string };
-  standing: ServiceStanding | 'absent';
+  health: ServiceHealth | 'absent';
   /** Requests fail while it is down; otherwise they pass unchecked. */
   isBlocking: boolean;
 }
@@ -30,12 +30,10 @@ function findDeadWebhooks(state: State): DeadWebhook[] {
       const found =
         service && webhook.rules?.length ? state.find('Service', service.namespace, service.name) : 'unknown';
       if (!service || found === 'unknown') return [];
-      const standing = found === 'absent' ? found : serviceStanding(found, state);
+      const health = found === 'absent' ? found : serviceHealth(found, state);
       const isNew = state.age(configuration.metadata.creationTimestamp) < JUST_APPLIED;
-      const isDead = standing === 'absent' ? !isNew : standing === 'idle' || isBroken(standing);
-      return isDead
-        ? { configuration, webhook, service, standing, isBlocking: webhook.failurePolicy !== 'Ignore' }
-        : [];
+      const isDead = health === 'absent' ? !isNew : health === 'idle' || isBroken(health);
+      return isDead ? { configuration, webhook, service, health, isBlocking: webhook.failurePolicy !== 'Ignore' } : [];
     }),
   );
 }
@@ -70,9 +68,9 @@ export function serviceOf({ spec }: APIService, state: State): Service | undefin
 /** Whether it is down for no better reason than that its pods are starting. */
 export function isComingUp(api: APIService, state: State): boolean {
   const service = serviceOf(api, state);
-  const standing = service && serviceStanding(service, state);
+  const health = service && serviceHealth(service, state);
   const isRecent = state.age(conditionOf(api, 'Available')?.lastTransitionTime) < MINUTE;
-  return standing === 'starting' || (standing === 'serving' && isRecent);
+  return health === 'starting' || (health === 'serving' && isRecent);
 }
 
 export const unavailableApis = (state: State): APIService[] =>

@@ -151,13 +151,13 @@ function isStarting(pod: Pod, state: State): boolean {
   return state.age(conditionOf(pod, 'Ready')?.lastTransitionTime) < PATIENCE.creating;
 }
 
-const standings = (): Map<Pod, PodHealth> => new Map();
+const judged = (): Map<Pod, PodHealth> => new Map();
 
 export function podHealth(pod: Pod, state: State): PodHealth {
-  const known = state.derive(standings);
-  const standing = known.get(pod) ?? judge(pod, state);
-  known.set(pod, standing);
-  return standing;
+  const known = state.derive(judged);
+  const health = known.get(pod) ?? judge(pod, state);
+  known.set(pod, health);
+  return health;
 }
 
 export const isFailing = (pod: Pod, state: State): boolean => podHealth(pod, state) === 'failing';

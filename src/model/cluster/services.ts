@@ -18,7 +18,7 @@ export type Service = ObjectOf<'Service'>;
  * - `portless`: its pods have no port of the name that it targets
  * - `idle`: its workload is scaled to zero, or it has no selector and nobody has given it an endpoint
  */
-export type ServiceStanding = 'serving' | 'starting' | 'unknown' | 'idle' | 'unready' | 'unmatched' | 'portless';
+export type ServiceHealth = 'serving' | 'starting' | 'unknown' | 'idle' | 'unready' | 'unmatched' | 'portless';
 
 /** Objects that are applied together may be read apart. */
 export const JUST_APPLIED = 3 * SECOND;
@@ -37,7 +37,7 @@ export const podsBehind = ({ metadata, spec }: Service, state: State): Pod[] =>
 export const ownersBehind = ({ metadata, spec }: Service, state: State): KubeObject[] =>
   ownersLabelling(metadata.namespace, spec?.selector ?? {}, state);
 
-export function serviceStanding(service: Service, state: State): ServiceStanding {
+export function serviceHealth(service: Service, state: State): ServiceHealth {
   const { metadata, spec } = service;
   const { namespace } = metadata;
   if (spec?.type === 'ExternalName') return 'serving';
@@ -53,11 +53,11 @@ export function serviceStanding(service: Service, state: State): ServiceStanding
   if (pods.length) return 'starting';
   const owners = ownersBehind(service, state);
   if (!owners.length) return state.isListed('Deployment', namespace) ? 'unmatched' : 'unknown';
-  const standings = owners.flatMap((one) => (one.kind.endsWith('Job') ? [] : workloadHealth(one as Workload, state)));
-  return standings.includes('stalled') ? 'unready' : standings.includes('rolling') ? 'starting' : 'idle';
+  const healths = owners.flatMap((one) => (one.kind.endsWith('Job') ? [] : workloadHealth(one as Workload, state)));
+  return healths.includes('stalled') ? 'unready' : healths.includes('rolling') ? 'starting' : 'idle';
 }
 
-export const isBroken = (standing: ServiceStanding): boolean => ['unready', 'unmatched', 'portless'].includes(standing);
+export const isBroken = (health: ServiceHealth): boolean => ['unready', 'unmatched', 'portless'].includes(health);
 
 const HOST = /[a-z0-9][a-z0-9.-]{0,252}/g;
 /** In a log, a word is taken for a host only where it stands as one. */
@@ -107,3 +107,5 @@ export function servicesCalledBy(caller: KubeObject, state: State): Service[] {
     Object.entries(spec?.selector ?? { '': '' }).every(([key, value]) => labels[key] === value);
   return [...new Set(services)].filter((service) => !isOwn(service));
 }
+
+export const isHeadless = ({ spec }: Service): boolean => spec?.clusterIP === 'None';

@@ -1,17 +1,15 @@
 import { MINUTE } from '../../text/time.js';
-import type { Sign } from '../checks/sign.js';
 import { podsOn } from '../cluster/owners.js';
 import { present } from '../lookup.js';
+import type { Observation } from '../observation.js';
 import type { State } from '../state.js';
 import type { AddressStore, Host, RangeUse, Reservation } from './host.js';
+import { observationOnHost } from './observation.js';
 import { useOf } from './ranges.js';
 import { answerOf } from './services.js';
-import { signOnHost } from './sign.js';
 
 /** A sandbox holds its address before the runtime lists it, for up to twice the kubelet's two-minute timeout. */
 const LEAK_AGE = 10 * MINUTE;
-/** Fewer than this are left by any crash, and harm nothing. */
-const NOTABLE_LEAK = 10;
 /** These skip the release of an address when the sandbox was made before their restart. */
 const LEAKING_CONTAINERD =
   /^v?(?:1\.6\.(?:3[7-9]|[4-9]\d)|1\.7\.(?:2[3-9]|30)|2\.0\.[0-7]|2\.1\.[0-6]|2\.2\.[01])(?!\d)/;
@@ -37,7 +35,7 @@ export function rangesOf(store: AddressStore, host: Host, state: State): RangeUs
 }
 
 /** Which of the known causes of leaks this node has. */
-function causesOfLeak(host: Host, leaked: readonly Reservation[]): Sign['facts'] {
+function causesOfLeak(host: Host, leaked: readonly Reservation[]): Observation['facts'] {
   const version = answerOf(host)?.version ?? '';
   const mapsPorts = present(host.cni)?.configs[0]?.plugins.includes('portmap');
   const { bootedAt = 0, hasIptables } = host.kernel;
@@ -50,7 +48,12 @@ function causesOfLeak(host: Host, leaked: readonly Reservation[]): Sign['facts']
   };
 }
 
-function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined, state: State): Sign {
+export function observationOnStore(
+  host: Host,
+  store: AddressStore,
+  use: RangeUse | undefined,
+  state: State,
+): Observation {
   const leaked = present(leakedIn(store, host, state));
   const sandboxes = present(answerOf(host)?.sandboxes ?? 'unknown')?.length;
   const reserved = use?.reserved ?? store.reservations.length;
@@ -58,7 +61,7 @@ function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined,
   const lost = leaked?.filter(({ address }) => !use || !address.includes(':')).length;
   const held = `${reserved}${use ? ` of ${use.capacity}` : ''} addresses are reserved`;
   const text = leaked ? `${held}, ${lost} of them for no sandbox; sandboxes in the runtime: ${sandboxes}` : held;
-  return signOnHost(host, store.folder, text, {
+  return observationOnHost(host, store.folder, text, {
     facts: {
       network: store.network,
       folder: store.folder,
@@ -73,30 +76,4 @@ function signOnStore(host: Host, store: AddressStore, use: RangeUse | undefined,
   });
 }
 
-const isFull = ({ reserved, capacity }: RangeUse): boolean => reserved >= capacity;
-
-export function* exhaustedRanges(host: Host, state: State): Generator<Sign> {
-  for (const store of storesOf(host))
-    for (const use of rangesOf(store, host, state).filter(isFull)) yield signOnStore(host, store, use, state);
-}
-
-export function* leakingStores(host: Host, state: State): Generator<Sign> {
-  for (const store of storesOf(host)) {
-    const ranges = rangesOf(store, host, state);
-    if (!ranges.some(isFull) && (present(leakedIn(store, host, state))?.length ?? 0) >= NOTABLE_LEAK)
-      yield signOnStore(host, store, ranges[0], state);
-  }
-}
-
-/** `named` is the range that a complaint gives, which serves where the node's files do not. */
-export function hasFreeAddresses(host: Host, state: State, named = ''): boolean {
-  const [rangeStart, rangeEnd] = named.split('-');
-  const stores = storesOf(host);
-  const hasRoom = (store: AddressStore): boolean => {
-    const known = rangesOf(store, host, state);
-    const told = rangeEnd && useOf([{ subnet: `${rangeStart}/24`, rangeStart, rangeEnd }], store.reservations);
-    const ranges = known.length || !told ? known : [told];
-    return ranges.length > 0 && !ranges.some(isFull);
-  };
-  return stores.length > 0 && stores.every(hasRoom);
-}
+export const isFull = ({ reserved, capacity }: RangeUse): boolean => reserved >= capacity;

@@ -1,12 +1,12 @@
-import { DAY, formatTime } from '../../text/time.js';
+import { DAY } from '../../text/time.js';
 import type { FoundCertificate } from '../certificate.js';
 import { validityOf } from '../certificate-dates.js';
-import type { Sign } from '../checks/sign.js';
 import { present } from '../lookup.js';
+import type { Observation } from '../observation.js';
 import type { State } from '../state.js';
 import type { Host, HostCertificate } from './host.js';
-import { serviceOf, supervisorOf } from './services.js';
-import { signOnHost } from './sign.js';
+import { observationOnHost } from './observation.js';
+import { supervisorOf } from './services.js';
 
 /** Certificates made for less than this are renewed by a program, and are always near their end. */
 const SHORT_LIVED = 100 * DAY;
@@ -37,16 +37,6 @@ export function certificatesInUse(host: Host): (HostCertificate & FoundCertifica
     .map((one) => ({ ...one, node: host.name, owner: OWNERS[one.role ?? 'api-serving'] }));
 }
 
-/** A complaint about some other server's certificate is not answered by ours. */
-export function areCertificatesValid(host: Host, server: string | undefined, time: number | undefined): boolean {
-  const inUse = host.isComplete ? certificatesInUse(host) : [];
-  if (!inUse.length || inUse.some((one) => /expired|not-yet/.test(validityOf(one, host.time)))) return false;
-  const address = server?.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
-  const own = [host.name, 'localhost', '127.0.0.1', '::1', ...(present(host.addresses) ?? [])];
-  if (address !== undefined) return own.includes(address);
-  return time !== undefined && inUse.some(({ notBefore, modifiedAt }) => (modifiedAt ?? notBefore) >= time - 5000);
-}
-
 /** Node writes an IPv6 address in full, and Kubernetes shortens it. */
 export function normalisedName(name: string): string {
   const url = `http://[${name}]`;
@@ -70,17 +60,22 @@ export function dialledNames(host: Host, state: State): string[] {
   return [];
 }
 
-function signOnKubelet(host: Host, certificate: HostCertificate, problem: string, facts: Sign['facts']): Sign {
+export function observationOnKubelet(
+  host: Host,
+  certificate: HostCertificate,
+  problem: string,
+  facts: Observation['facts'],
+): Observation {
   const { source, line, names, subject, servedAt } = certificate;
   const text = `${subject}${servedAt ? `, served at ${servedAt},` : ''} ${problem}`;
   const issuance = present(present(host.kubelet)?.servingCertificate ?? 'unknown')?.issuance;
-  return signOnHost(host, source, text, {
+  return observationOnHost(host, source, text, {
     line,
     facts: { names: names.join(', '), certificate: source, issuance, ...facts },
   });
 }
 
-export function misnamedKubelet(host: Host, state: State): Sign[] {
+export function misnamedKubelet(host: Host, state: State): Observation[] {
   const certificate = kubeletCertificateOf(host);
   if (!certificate || isKubeletVerified(host) !== true) return [];
   const dialled = dialledNames(host, state);
@@ -88,28 +83,6 @@ export function misnamedKubelet(host: Host, state: State): Sign[] {
   const wanted = dialled.length ? dialled : [host.name];
   if (wanted.some((name) => covers(certificate, name))) return [];
   const problem = `is valid for ${certificate.names.join(', ') || 'no name'}, not ${wanted.join(', ')}`;
-  const sign = signOnKubelet(host, certificate, problem, { host: wanted[0], held: 'yes' });
-  return [{ ...sign, confidence: dialled.length ? 'confirmed' : 'likely' }];
-}
-
-/** The default certificate has no address, and that alone is normal. */
-export function unverifiedKubelet(host: Host, state: State): Sign[] {
-  const certificate = kubeletCertificateOf(host);
-  if (!certificate || isKubeletVerified(host) === true) return [];
-  const verifier = isKubeletVerified(host) === false ? 'none' : 'unknown';
-  const notAfter = formatTime(certificate.notAfter);
-  if (validityOf(certificate, host.time) === 'expired')
-    return [signOnKubelet(host, certificate, `ended at ${notAfter}`, { notAfter, verifier })];
-  if ([host.name, ...dialledNames(host, state)].some((name) => covers(certificate, name))) return [];
-  const problem = `is valid for ${certificate.names.join(', ') || 'no name'}, not ${host.name}`;
-  return [signOnKubelet(host, certificate, problem, { verifier })];
-}
-
-/** A right certificate here proves nothing by itself: the name may lead to another machine. */
-export function isKubeletNamedRightly(host: Host, state: State, time: number | undefined): boolean {
-  const certificate = kubeletCertificateOf(host);
-  if (!certificate?.servedAt || !dialledNames(host, state).some((name) => covers(certificate, name))) return false;
-  const probe = state.probes.find((one) => one.of === 'kubelet' && one.node === host.name);
-  const changedAt = Math.max(certificate.modifiedAt ?? 0, present(serviceOf(host, 'kubelet'))?.startedAt ?? 0);
-  return probe ? !probe.failure : time !== undefined && time <= changedAt + 2000;
+  const observation = observationOnKubelet(host, certificate, problem, { host: wanted[0], held: 'yes' });
+  return [{ ...observation, confidence: dialled.length ? 'confirmed' : 'likely' }];
 }

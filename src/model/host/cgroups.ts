@@ -1,10 +1,10 @@
-import type { Sign } from '../checks/sign.js';
 import { present } from '../lookup.js';
+import type { Observation } from '../observation.js';
 import type { CgroupDriver, Host } from './host.js';
+import { observationOnHost, originOf } from './observation.js';
 import { answerOf } from './services.js';
-import { originOf, signOnHost } from './sign.js';
 
-export interface CgroupDrivers {
+interface CgroupDrivers {
   kubelet: CgroupDriver | undefined;
   runtime: CgroupDriver | undefined;
   /** Whether the kubelet uses the runtime's answer in place of its own setting. */
@@ -21,7 +21,7 @@ export function cgroupDriversOf(host: Host): CgroupDrivers {
   return { kubelet: isTakenFromRuntime === true ? theirs : own, runtime: theirs, isTakenFromRuntime };
 }
 
-export function mismatchedCgroups(host: Host): Sign[] {
+export function mismatchedCgroups(host: Host): Observation[] {
   const [kubelet, runtime] = [present(host.kubelet), present(host.runtime)];
   if (!kubelet || !runtime) return [];
   const drivers = cgroupDriversOf(host);
@@ -42,7 +42,7 @@ export function mismatchedCgroups(host: Host): Sign[] {
   const sides = [side('kubelet', drivers.kubelet, kubeletSetting), side(runtime.name, drivers.runtime, runtimeSetting)];
   const text = [...sides, ...(lacksSystemd ? ['systemd is not running'] : [])].join('; ');
   return [
-    signOnHost(host, theirs?.file ?? runtime.configFile, text, {
+    observationOnHost(host, theirs?.file ?? runtime.configFile, text, {
       line: theirs?.line ?? 0,
       confidence: isSure ? 'confirmed' : mayBeHarmless ? 'possible' : 'likely',
       facts: {
@@ -59,11 +59,4 @@ export function mismatchedCgroups(host: Host): Sign[] {
       },
     }),
   ];
-}
-
-export function doCgroupsAgree(host: Host): boolean {
-  if (!answerOf(host) || mismatchedCgroups(host).length) return false;
-  const { kubelet, runtime, isTakenFromRuntime } = cgroupDriversOf(host);
-  const own = present(present(host.kubelet)?.cgroupDriver ?? 'unknown');
-  return kubelet !== undefined && kubelet === runtime && (isTakenFromRuntime === true || !own?.isNewerThanProcess);
 }

@@ -88,8 +88,8 @@ const OVERDUE: Reason = {
 /** A clean-up that is not worth waiting for, and that kubevet may not delete. */
 export function cleanupLeftToUser(state: State): Obstacle | undefined {
   const job = cleanupsIn(state).find((one) => {
-    const standing = cleanupProgress(one, state);
-    return standing === 'overdue' || (standing !== 'working' && !isRanchersJob(one));
+    const progress = cleanupProgress(one, state);
+    return progress === 'overdue' || (progress !== 'working' && !isRanchersJob(one));
   });
   return (
     job && {

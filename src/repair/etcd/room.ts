@@ -1,6 +1,6 @@
 import { existsSync, statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { sizeText } from '../../model/host/sign.js';
+import { sizeText } from '../../model/host/observation.js';
 import type { Reason } from '../../text/input-error.js';
 
 /** etcd exits when it cannot write its log, whose files are of 64 MB each. */

@@ -1,5 +1,5 @@
 import type { Etcd } from '../../model/host/host.js';
-import { sizeText } from '../../model/host/sign.js';
+import { sizeText } from '../../model/host/observation.js';
 import { present } from '../../model/lookup.js';
 import type { Machine } from '../../sources/node/machine.js';
 import type { Reason } from '../../text/input-error.js';

@@ -71,7 +71,7 @@ export async function isHalfMade({ plan, steps: records }: RepairRecord, worksho
     if (!mayHaveChanged(record)) continue;
     const undoing = kind.undoing(step);
     if (kind.needsFinishing?.(step)) return true;
-    if (undoing?.how === 'restore' && (await undoing.standing(step, attemptOf(record, workshop))) === 'ours')
+    if (undoing?.how === 'restore' && (await undoing.whatIsThere(step, attemptOf(record, workshop))) === 'ours')
       return true;
   }
   return false;
@@ -82,7 +82,7 @@ export async function overwrittenIn(repair: RepairRecord, workshop: Workshop): P
   for (const [index, step] of repair.plan.steps.entries()) {
     const [record, undoing] = [repair.steps[index] as StepRecord, kindOf(step).undoing(step)];
     if (!kindOf(step).mustLast || record.stage !== 'done' || undoing?.how !== 'restore') continue;
-    if ((await undoing.standing(step, attemptOf(record, workshop))) === 'ours') continue;
+    if ((await undoing.whatIsThere(step, attemptOf(record, workshop))) === 'ours') continue;
     const target = undoing.targets.join(', ');
     return { en: `The change to ${target} has been written over.`, zh: `对 ${target} 的修改已被覆盖。` };
   }

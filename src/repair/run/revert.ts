@@ -55,8 +55,8 @@ export const lostIn = ({ plan, steps }: RepairRecord): Description[] =>
 export async function obstacleToReversal(reversal: Reversal, workshop: Workshop): Promise<Reason | undefined> {
   const { repair, index, step, undoing } = reversal;
   if (undoing.how === 'repeat') return obstacleTo(step.requires ?? [], workshop.site);
-  const standing = await undoing.standing(step, attemptOf(repair.steps[index] as StepRecord, workshop));
-  return typeof standing === 'string' ? undefined : standing;
+  const there = await undoing.whatIsThere(step, attemptOf(repair.steps[index] as StepRecord, workshop));
+  return typeof there === 'string' ? undefined : there;
 }
 
 /** Throws `Changed` rather than overwrite another's work. */
@@ -72,9 +72,9 @@ export async function reverse(reversal: Reversal, workshop: Workshop): Promise<v
       .apply(step, attempt)
       .catch((error) => (error instanceof NotYet ? undefined : Promise.reject(error)));
   } else {
-    const standing = await undoing.standing(step, attempt);
-    if (typeof standing !== 'string') throw new Changed(standing);
-    if (standing === 'ours') await undoing.restore(step, attempt);
+    const there = await undoing.whatIsThere(step, attempt);
+    if (typeof there !== 'string') throw new Changed(there);
+    if (there === 'ours') await undoing.restore(step, attempt);
     else undoing.tidy?.();
   }
   workshop.journal.add({ type: 'reverted', repair: repair.index, step: index });

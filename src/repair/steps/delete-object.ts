@@ -77,7 +77,7 @@ export const deleteObject: StepKind<DeleteObject, WholeObject> = {
           how: 'restore',
           text: { en: `Create ${labelOf(object)} again`, zh: `重新创建 ${labelOf(object)}` },
           targets: [labelOf(object)],
-          async standing(_, { site }) {
+          async whatIsThere(_, { site }) {
             const found = await readNamed(object, site);
             if (!found) return 'ours';
             const isOriginal = found.metadata.uid === object.uid || fingerprintOf(found) === object.fingerprint;

@@ -128,7 +128,7 @@ export const issueServingCertificate: StepKind<IssueServingCertificate, Kept> = 
       how: 'restore',
       text: { en: `Restore ${targets.join(', ')}`, zh: `恢复 ${targets.join('、')}` },
       targets,
-      async standing(_, { backup }) {
+      async whatIsThere(_, { backup }) {
         const changed = differing(backup.files);
         const foreign = changed.find((path) => !isOurs(path, backup));
         return foreign ? changedSinceRepair(foreign) : changed.length ? 'ours' : 'original';

@@ -40,7 +40,7 @@ export interface Restoring<S, Backup, Result> {
   /** What it overwrites. */
   targets: string[];
   /** Whether our change is there, or the original; otherwise, why it must not be overwritten. */
-  standing(step: S, attempt: Attempt<Backup, Result>): Promise<'ours' | 'original' | Reason>;
+  whatIsThere(step: S, attempt: Attempt<Backup, Result>): Promise<'ours' | 'original' | Reason>;
   restore(step: S, attempt: Attempt<Backup, Result>): Promise<void>;
   /** Where the original is still there: removes what a killed run may have left beside it. */
   tidy?(): void;

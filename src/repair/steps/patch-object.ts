@@ -67,7 +67,7 @@ export const patchObject: StepKind<PatchObject, WholeObject, Field[]> = {
       how: 'restore',
       text: { en: `Put back ${field} of ${label}`, zh: `恢复 ${label} 的 ${field}` },
       targets: [label],
-      async standing(step, attempt) {
+      async whatIsThere(step, attempt) {
         const found = await readNamed(object, attempt.site);
         if (has(found, fieldsIn(attempt.backup, fields))) return 'original';
         return isOurs(found, step, attempt) ? 'ours' : changedSinceRepair(label);

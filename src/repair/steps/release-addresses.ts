@@ -143,7 +143,7 @@ export const releaseAddresses: StepKind<ReleaseAddresses, Kept> = {
         zh: `恢复 ${folder} 中的占用记录；此后已分配给 Pod 的地址保持不变`,
       },
       targets: [folder],
-      standing: async (_, { backup }) => (vacantOf(backup).length ? 'ours' : 'original'),
+      whatIsThere: async (_, { backup }) => (vacantOf(backup).length ? 'ours' : 'original'),
       async restore(_, { backup }) {
         for (const [address, file] of vacantOf(backup)) reserveAgain(folder, address, file);
         flushFolder(folder);

@@ -14,7 +14,7 @@ export interface RemoveHolder extends StepBase {
   pod: string;
 }
 
-async function standingOf({ runtime, holder, id }: RemoveHolder): Promise<'gone' | 'dead' | 'alive'> {
+async function lifeOf({ runtime, holder, id }: RemoveHolder): Promise<'gone' | 'dead' | 'alive'> {
   const [sandboxes, containers] = await Promise.all([listSandboxes(runtime), listContainers(runtime)]);
   if (![...sandboxes, ...containers].some((one) => one.id === id)) return 'gone';
   const isReady = holder === 'sandbox' && sandboxes.some((one) => one.id === id && one.isReady);
@@ -35,10 +35,10 @@ export const removeHolder: StepKind<RemoveHolder> = {
       zh: '删除的 sandbox 或容器无法恢复，kubectl logs --previous 也不再能看到它的输出。',
     },
   }),
-  isDone: async (step) => (await standingOf(step)) === 'gone',
+  isDone: async (step) => (await lifeOf(step)) === 'gone',
   async check(step, { site: { machine } }) {
     // Removal kills whatever runs, without asking.
-    if ((await standingOf(step)) === 'alive' || (machine && workersOn(machine, step.id).length))
+    if ((await lifeOf(step)) === 'alive' || (machine && workersOn(machine, step.id).length))
       throw new Changed({
         en: `${step.id} is running, or being worked on.`,
         zh: `${step.id} 正在运行，或仍有调用在处理它。`,
@@ -48,7 +48,7 @@ export const removeHolder: StepKind<RemoveHolder> = {
     const { runtime, holder, id } = step;
     for (const method of holder === 'sandbox' ? ['StopPodSandbox', 'RemovePodSandbox'] : ['RemoveContainer'])
       await ask(runtime, method, () => undefined, { id, timeout: 2 * MINUTE });
-    if ((await standingOf(step)) !== 'gone')
+    if ((await lifeOf(step)) !== 'gone')
       throw new Failed({ en: `${runtime.name} still lists ${id}.`, zh: `${runtime.name} 的列表中仍有 ${id}。` });
   },
   undoing: () => undefined,

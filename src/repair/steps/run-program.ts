@@ -60,7 +60,7 @@ export const runProgramStep: StepKind<RunProgram, Files, Files> = {
       how: 'restore',
       text: { en: `Restore ${targets.join(', ')}`, zh: `恢复 ${targets.join('、')}` },
       targets,
-      async standing(step, attempt) {
+      async whatIsThere(step, attempt) {
         const changed = differing(attempt.backup);
         const foreign = changed.find((path) => !isOurs(path, step, attempt));
         return foreign ? changedSinceRepair(foreign) : changed.length ? 'ours' : 'original';

@@ -1,4 +1,4 @@
-import { sizeText } from '../../model/host/sign.js';
+import { sizeText } from '../../model/host/observation.js';
 import { askMember, fullMembersOf, LONG_SECONDS, type Member, NOSPACE, statusOf } from '../etcd/member.js';
 import { hasRoom, LOG_RESERVE, lackOfSpace } from '../etcd/room.js';
 import { Changed, Failed } from '../run/halt.js';

@@ -75,7 +75,7 @@ export const writeFile: StepKind<WriteFile, FileState> = {
         ? { en: `Remove ${path}`, zh: `删除 ${path}` }
         : { en: `Restore ${path}`, zh: `恢复 ${path}` },
     targets: [path],
-    async standing(step, { backup }) {
+    async whatIsThere(step, { backup }) {
       if (isSame(fileState(path), backup)) return 'original';
       return isWritten(step) ? 'ours' : changedSinceRepair(path);
     },

@@ -1,6 +1,8 @@
-import { areApisAvailable } from '../../model/checks/cured.js';
-import { deadApis } from '../../model/checks/extensions.js';
-import { defineRule, type Examples } from '../rule.js';
+import { unavailableApis } from '../../model/cluster/extensions.js';
+import { conditionOf, conditionText, type StatusCondition } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 
 export default defineRule({
@@ -109,6 +111,25 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/kube-aggregator/pkg/controllers/status/remote/remote_available_controller.go',
   ],
 });
+
+function deadApis(state: State): Observation[] {
+  return unavailableApis(state).map((api) => {
+    const available = conditionOf(api, 'Available') as StatusCondition;
+    const { group, version, service } = api.spec ?? {};
+    return observationOn(api, state, conditionText(available), {
+      facts: { group, version, reason: available.reason, service: service?.name, serviceNamespace: service?.namespace },
+    });
+  });
+}
+
+/** A pod may complain of an API that is not registered at all. */
+function areApisAvailable({ facts: { pod } }: Complaint, state: State): boolean {
+  return (
+    pod === undefined &&
+    state.isListed('APIService') &&
+    state.all('APIService').every((api) => conditionOf(api, 'Available')?.status === 'True')
+  );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,9 @@
-import { heldObjects } from '../../model/checks/deletion.js';
+import { ETCD_MEMBERSHIP, holdsIn, isBuiltIn } from '../../model/cluster/deletion.js';
+import { placeFor } from '../../model/cluster/owners.js';
+import { namesOf, terminatingText } from '../../model/cluster/wording.js';
+import { qualifiedKind, subjectFor } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 
@@ -120,6 +125,29 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go',
   ],
 });
+
+function heldObjects(state: State): Observation[] {
+  return holdsIn(state).map(({ object, finalizer, users }) =>
+    observationOn(
+      object,
+      state,
+      `${terminatingText(object, state)} Finalizers: [${object.metadata.finalizers?.join(' ')}]`,
+      {
+        place: { ...placeFor(object), object: subjectFor(object) },
+        facts: {
+          finalizer,
+          // With its group, as kubectl takes it: several operators have a kind called Cluster.
+          resource: qualifiedKind(object).toLowerCase(),
+          kind: qualifiedKind(object).toLowerCase(),
+          name: object.metadata.name,
+          users: namesOf(users),
+          ...(!users.length &&
+            finalizer !== ETCD_MEMBERSHIP && { [isBuiltIn(finalizer) ? 'builtIn' : 'removable']: 'yes' }),
+        },
+      },
+    ),
+  );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,6 +1,8 @@
-import { isDeletionOver } from '../../model/checks/cured.js';
-import { stuckNamespaces } from '../../model/checks/deletion.js';
-import { defineRule, type Examples } from '../rule.js';
+import { holdersOf, isStuck } from '../../model/cluster/deletion.js';
+import { namesOf, terminatingText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 import { REMOVE_RANCHER_WEBHOOKS, saveThen } from '../shell.js';
 
 export default defineRule({
@@ -131,6 +133,27 @@ export default defineRule({
     'https://github.com/rancher/rancher/blob/main/pkg/agent/clean/cluster.go',
   ],
 });
+
+function stuckNamespaces(state: State): Observation[] {
+  return state
+    .all('Namespace')
+    .filter((namespace) => isStuck(namespace, state))
+    .map((namespace) => {
+      const holders = holdersOf(namespace, state).filter((holder) => holder !== namespace);
+      return observationOn(namespace, state, terminatingText(namespace, state), {
+        facts: { holders: namesOf(holders) },
+      });
+    });
+}
+
+function isDeletionOver({ facts: { namespace } }: Complaint, state: State): boolean {
+  return (
+    state.isListed('Namespace') &&
+    !state
+      .all('Namespace')
+      .some(({ metadata }) => metadata.deletionTimestamp && (!namespace || metadata.name === namespace))
+  );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,9 @@
-import { orphans } from '../../model/checks/deletion.js';
+import { groupBy } from '../../model/cluster/grouping.js';
+import { JUST_APPLIED } from '../../model/cluster/services.js';
+import { namesOf } from '../../model/cluster/wording.js';
+import type { KubeObject } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -52,6 +57,22 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/apiserver/pkg/admission/plugin/namespace/lifecycle/admission.go',
   ],
 });
+
+/** Objects whose namespace was forced away through /finalize. */
+function orphans(state: State): Observation[] {
+  const isOrphan = ({ kind, metadata: { namespace, creationTimestamp } }: KubeObject): boolean =>
+    kind !== 'Event' &&
+    state.find('Namespace', undefined, namespace ?? '') === 'absent' &&
+    state.age(creationTimestamp) >= JUST_APPLIED;
+  // Only our own reading lists namespaces and their content at one moment.
+  const all = state.survey ? [...state.everything()].filter(({ metadata }) => metadata.namespace) : [];
+  return [...groupBy(all.filter(isOrphan), ({ metadata }) => metadata.namespace)].map(([name, objects]) =>
+    observationOn(objects[0] as KubeObject, state, `Namespace ${name} not found, and holds: ${namesOf(objects)}`, {
+      subject: { kind: 'Namespace', name },
+      facts: { orphans: namesOf(objects) },
+    }),
+  );
+}
 
 export const examples: Examples = {
   match: [

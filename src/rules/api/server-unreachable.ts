@@ -1,7 +1,9 @@
-import { unreadableServers } from '../../model/checks/nodes.js';
-import { hasApiComeBack } from '../../model/host/services.js';
+import { isApiAnswering, serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
-import { defineRule, type Examples } from '../rule.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
   id: 'api/server-unreachable',
@@ -95,7 +97,7 @@ export default defineRule({
     'api/kubeconfig-unreadable',
   ],
   inspect: unreadableServers,
-  isOver: ({ host, facts, time }, state) => host !== undefined && hasApiComeBack(host, state, facts.server, time),
+  isOver: hasApiComeBack,
   observes: ['answered'],
   title: { en: 'The API server[[ at {server}]] does not answer', zh: '连不上 API Server[[（{server}）]]' },
   explanation: [
@@ -147,6 +149,32 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/cmd/kubeadm/app/util/apiclient/wait.go',
   ],
 });
+
+/** The server could not be read, for whichever reason. A refusal of our credentials is an answer. */
+function unreadableServers(state: State): Observation[] {
+  return state.probes.flatMap((probe) => {
+    if (probe.of !== 'server' || probe.failure.status === 401) return [];
+    const { url, failure } = probe;
+    const server = url.split('/')[2] as string;
+    // These are already worded as kubectl words them, and found by the rule's patterns.
+    if (!failure.status && /^E(?:CONN|HOSTUNREACH|NETUNREACH|TIMEDOUT)/.test(failure.code)) return [];
+    const subject = { kind: 'APIServer', name: server };
+    const facts = { server, answered: failure.status ? failure.message : undefined };
+    return { source: url, line: 0, text: failure.message, facts, place: { object: subject }, subject };
+  });
+}
+
+/** An API server takes up to this long from its start to its first answer. */
+const API_START = 60_000;
+
+/** Whether a complaint about this node's own API server is from before it last came up, and it answers now. */
+function hasApiComeBack({ host, facts: { server }, time }: Complaint, state: State): boolean {
+  if (!host || !state.survey || time === undefined || !isApiAnswering(host, state)) return false;
+  const port = present(host.apiServer)?.port;
+  const own = [host.name, 'localhost', '127.0.0.1', ...(present(host.addresses) ?? [])];
+  const startedAt = present(serviceOf(host, 'kube-apiserver'))?.startedAt;
+  return own.some((address) => server === `${address}:${port}`) && !!startedAt && time <= startedAt + API_START;
+}
 
 export const examples: Examples = {
   match: [

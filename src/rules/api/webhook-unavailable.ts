@@ -1,5 +1,4 @@
-import { isWebhookRemoved } from '../../model/checks/cured.js';
-import { blockingWebhooks } from '../../model/checks/extensions.js';
+import { blockingWebhooks, isWebhookRemoved } from '../../model/cluster/webhooks.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
@@ -34,7 +33,7 @@ export default defineRule({
   explains: { cluster: ['api/namespace-terminating', 'api/finalizer-stuck', 'workload/rollout-stalled'] },
   likelyCauses: ['network/overlay-blocked', 'network/mtu-mismatch'],
   inspect: (state) => blockingWebhooks('other', state),
-  isOver: isWebhookRemoved,
+  isOver: ({ facts }, state) => isWebhookRemoved(facts.webhook, state),
   observes: ['serviceIs', 'configuration'],
   title: {
     en: 'The API server cannot call the webhook[[ {webhook}]]',

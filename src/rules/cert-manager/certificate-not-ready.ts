@@ -1,4 +1,10 @@
-import { unreadyCertificates } from '../../model/checks/add-ons.js';
+import { isInClosingNamespace } from '../../model/cluster/deletion.js';
+import { isMadeGood } from '../../model/cluster/made-good.js';
+import { isStillIssuing } from '../../model/cluster/new-objects.js';
+import { conditionOf, conditionText } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { SECOND } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -47,6 +53,25 @@ export default defineRule({
     'https://github.com/cert-manager/cert-manager/blob/master/pkg/controller/certificates/issuing/issuing_controller.go',
   ],
 });
+
+const FIRST_SYNC = 30 * SECOND;
+
+function* unreadyCertificates(state: State): Generator<Observation> {
+  for (const certificate of state.all('Certificate.cert-manager.io')) {
+    const ready = conditionOf(certificate, 'Ready');
+    const facts = { certificate: certificate.metadata.name };
+    if (
+      ready &&
+      ready.status !== 'True' &&
+      !isInClosingNamespace(certificate, state) &&
+      !isMadeGood(ready.message ?? '', certificate.metadata.namespace, state) &&
+      !isStillIssuing(ready, certificate, state)
+    )
+      yield observationOn(certificate, state, conditionText(ready), { facts });
+    else if (!ready && state.survey && state.age(certificate.metadata.creationTimestamp) >= FIRST_SYNC)
+      yield observationOn(certificate, state, 'Conditions: <none>', { facts: { ...facts, unseen: 'yes' } });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,9 @@
-import { unreadyIssuers } from '../../model/checks/add-ons.js';
+import { issuerOf } from '../../model/cluster/dependencies.js';
+import { hasCondition } from '../../model/cluster/pod-health.js';
+import { JUST_APPLIED } from '../../model/cluster/services.js';
+import { conditionOf, conditionText } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -59,6 +64,23 @@ export default defineRule({
     'https://github.com/cert-manager/cert-manager/blob/master/pkg/issuer/acme/setup.go',
   ],
 });
+
+function* unreadyIssuers(state: State): Generator<Observation> {
+  for (const issuer of [...state.all('Issuer.cert-manager.io'), ...state.all('ClusterIssuer.cert-manager.io')]) {
+    const ready = conditionOf(issuer, 'Ready');
+    if (ready?.status === 'False')
+      yield observationOn(issuer, state, conditionText(ready), { facts: { issuer: issuer.metadata.name } });
+  }
+  for (const certificate of state.all('Certificate.cert-manager.io')) {
+    const issuer = issuerOf(certificate);
+    const isWaiting =
+      !hasCondition(certificate, 'Ready') && state.age(certificate.metadata.creationTimestamp) >= JUST_APPLIED;
+    if (issuer && isWaiting && state.findSubject(issuer) === 'absent')
+      yield observationOn(certificate, state, `Issuer Ref: ${issuer.kind} ${issuer.name} (not found)`, {
+        facts: { issuer: issuer.name },
+      });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { stoppedSupervisor } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { isSupervisorDown, supervisorOf } from '../../model/host/services.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -70,6 +73,11 @@ export default defineRule({
     'https://github.com/k3s-io/k3s/issues/6802',
   ],
 });
+
+function stoppedSupervisor(host: Host): Observation[] {
+  if (!isSupervisorDown(host)) return [];
+  return [observationOnHost(host, '/proc', `No ${supervisorOf(host)} process is running`)];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { etcdNearQuota } from '../../model/host/etcd.js';
+import { etcdAlarm, observationOnEtcd } from '../../model/host/etcd.js';
+import type { Host } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, snapshotBefore } from '../shell.js';
 
@@ -38,5 +41,12 @@ export default defineRule({
   ],
   references: ['https://github.com/etcd-io/etcd/blob/main/server/storage/quota.go'],
 });
+
+const NEAR_QUOTA = 0.8;
+function etcdNearQuota(host: Host): Observation[] {
+  const etcd = present(host.etcd);
+  if (!etcd || (etcd.bytes ?? 0) < etcd.quota.value * NEAR_QUOTA || etcdAlarm(host, 'NOSPACE').length) return [];
+  return [observationOnEtcd(host, etcd, 'database size')];
+}
 
 export const examples: Examples = { match: [], ignore: [] };

@@ -1,4 +1,9 @@
-import { etcdStatusOf, leaderlessEtcd } from '../../model/host/etcd.js';
+import { etcdStatusOf } from '../../model/host/etcd.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 import { resetEtcd } from '../shell.js';
 
@@ -82,6 +87,24 @@ export default defineRule({
     'https://github.com/etcd-io/etcd/blob/main/server/etcdserver/server.go',
   ],
 });
+
+/** An election takes seconds, and a member that has just started waits for its peers. */
+const ELECTION = 30_000;
+
+function leaderlessEtcd(host: Host): Observation[] {
+  const status = etcdStatusOf(host);
+  if (!status || status.leader) return [];
+  const names = present(status.members)?.map(({ name, id }) => name || id);
+  const isYoung = host.time - (present(serviceOf(host, 'etcd'))?.startedAt ?? 0) < ELECTION;
+  const text = `Member ${status.member} has no leader${names ? `; the members are ${names.join(', ')}` : ''}`;
+  const source = present(host.etcd)?.endpoint ?? 'etcd';
+  return [
+    observationOnHost(host, source, text, {
+      facts: { member: status.member },
+      confidence: isYoung ? 'likely' : 'confirmed',
+    }),
+  ];
+}
 
 export const examples: Examples = {
   match: [

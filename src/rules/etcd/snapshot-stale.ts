@@ -1,4 +1,9 @@
-import { staleSnapshots } from '../../model/host/etcd.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { serviceOf, supervisorOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
+import { formatTime, HOUR } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -30,5 +35,19 @@ export default defineRule({
   ],
   references: ['https://github.com/k3s-io/k3s/blob/master/pkg/etcd/snapshot.go'],
 });
+
+/** K3s and RKE2 take one every twelve hours. */
+const SNAPSHOT_INTERVAL = 12 * HOUR;
+/** A server that has not been up through a scheduled time has missed nothing. */
+function staleSnapshots(host: Host): Observation[] {
+  const snapshots = present(present(host.etcd)?.snapshots ?? 'unknown');
+  if (snapshots?.schedule !== 'default') return [];
+  const startedAt = present(serviceOf(host, supervisorOf(host) ?? 'etcd'))?.startedAt ?? host.time;
+  const { folder, newestAt } = snapshots;
+  if (host.time - Math.max(startedAt, newestAt ?? 0) < 2 * SNAPSHOT_INTERVAL + HOUR) return [];
+  const newest = newestAt === undefined ? undefined : formatTime(newestAt);
+  const text = newest ? `The newest snapshot is of ${newest}` : 'There is no snapshot';
+  return [observationOnHost(host, folder, text, { facts: { folder, newest } })];
+}
 
 export const examples: Examples = { match: [], ignore: [] };

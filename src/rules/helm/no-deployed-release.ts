@@ -1,4 +1,4 @@
-import { releasesThatAre } from '../../model/checks/add-ons.js';
+import { releasesThatAre } from '../../model/cluster/helm-releases.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 

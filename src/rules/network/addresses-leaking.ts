@@ -1,4 +1,8 @@
-import { leakingStores } from '../../model/host/addresses.js';
+import { isFull, leakedIn, observationOnStore, rangesOf, storesOf } from '../../model/host/addresses.js';
+import type { Host } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -42,5 +46,15 @@ export default defineRule({
     'https://github.com/containernetworking/plugins/blob/main/plugins/ipam/host-local/backend/disk/backend.go',
   ],
 });
+
+/** Fewer than this are left by any crash, and harm nothing. */
+const NOTABLE_LEAK = 10;
+function* leakingStores(host: Host, state: State): Generator<Observation> {
+  for (const store of storesOf(host)) {
+    const ranges = rangesOf(store, host, state);
+    if (!ranges.some(isFull) && (present(leakedIn(store, host, state))?.length ?? 0) >= NOTABLE_LEAK)
+      yield observationOnStore(host, store, ranges[0], state);
+  }
+}
 
 export const examples: Examples = { match: [], ignore: [] };

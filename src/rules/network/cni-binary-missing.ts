@@ -1,4 +1,8 @@
-import { hasCniPlugins, missingCniPlugins } from '../../model/host/network.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -54,6 +58,22 @@ export default defineRule({
   ],
   references: ['https://github.com/containernetworking/cni/blob/main/pkg/invoke/find.go'],
 });
+
+function missingCniPlugins(host: Host): Observation[] {
+  const cni = present(host.cni);
+  if (!cni) return [];
+  const path = cni.binDirs.join(' ');
+  return (present(cni.missingPlugins) ?? []).map((plugin) =>
+    observationOnHost(host, cni.configs[0]?.file ?? cni.configDir, `It calls ${plugin}, which is not in ${path}`, {
+      facts: { plugin, path },
+      confidence: answerOf(host) ? 'confirmed' : 'likely',
+    }),
+  );
+}
+
+function hasCniPlugins(host: Host): boolean {
+  return present(present(host.cni)?.missingPlugins ?? 'unknown')?.length === 0;
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { invalidCniConfig } from '../../model/host/network.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { runtimeSays } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -57,6 +61,15 @@ export default defineRule({
     'https://github.com/Mirantis/cri-dockerd/blob/master/network/cni/cni.go',
   ],
 });
+
+/** A runtime keeps the last configuration that it could load. */
+function invalidCniConfig(host: Host): Observation[] {
+  const first = present(host.cni)?.configs[0];
+  if (!first || first.network !== undefined) return [];
+  const confidence = runtimeSays(host, 'NetworkReady') === false ? 'confirmed' : 'likely';
+  const text = 'This file comes first, and is not valid JSON with a name and a plugin';
+  return [observationOnHost(host, first.file, text, { facts: { file: first.file }, confidence })];
+}
 
 export const examples: Examples = {
   match: [

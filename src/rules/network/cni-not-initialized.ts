@@ -1,5 +1,8 @@
-import { missingCniConfig } from '../../model/host/network.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
 import { runtimeSays } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -98,6 +101,12 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet.go',
   ],
 });
+
+function missingCniConfig(host: Host): Observation[] {
+  const cni = present(host.cni);
+  if (!cni || cni.configs.length || runtimeSays(host, 'NetworkReady') !== false) return [];
+  return [observationOnHost(host, cni.configDir, 'The folder holds no CNI configuration, and NetworkReady is false')];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { exhaustedRanges, hasFreeAddresses } from '../../model/host/addresses.js';
+import { isFull, observationOnStore, rangesOf, storesOf } from '../../model/host/addresses.js';
+import type { AddressStore, Host } from '../../model/host/host.js';
+import { useOf } from '../../model/host/ranges.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const releaseLeaked = (crictl: string, network: string): string =>
@@ -130,6 +134,24 @@ export default defineRule({
     'https://github.com/rancher/rke2-docs/blob/main/docs/known_issues.md',
   ],
 });
+
+function* exhaustedRanges(host: Host, state: State): Generator<Observation> {
+  for (const store of storesOf(host))
+    for (const use of rangesOf(store, host, state).filter(isFull)) yield observationOnStore(host, store, use, state);
+}
+
+/** `named` is the range that a complaint gives, which serves where the node's files do not. */
+function hasFreeAddresses(host: Host, state: State, named = ''): boolean {
+  const [rangeStart, rangeEnd] = named.split('-');
+  const stores = storesOf(host);
+  const hasRoom = (store: AddressStore): boolean => {
+    const known = rangesOf(store, host, state);
+    const told = rangeEnd && useOf([{ subnet: `${rangeStart}/24`, rangeStart, rangeEnd }], store.reservations);
+    const ranges = known.length || !told ? known : [told];
+    return ranges.length > 0 && !ranges.some(isFull);
+  };
+  return stores.length > 0 && stores.every(hasRoom);
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,5 @@
-import { silentKubelets } from '../../model/checks/nodes.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -95,6 +96,21 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/client/kubelet_client.go',
   ],
 });
+
+/** The API server gave no answer at all about these kubelets, which is how a firewall looks from here. */
+function silentKubelets(state: State): Observation[] {
+  return state.probes.flatMap((probe) =>
+    probe.of === 'kubelet' && probe.failure?.code === 'ETIMEDOUT'
+      ? {
+          source: `kubelet of ${probe.node}`,
+          line: 0,
+          text: 'A request for a log on this node timed out',
+          place: { node: probe.node },
+          confidence: 'possible',
+        }
+      : [],
+  );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { pendingLoadBalancers } from '../../model/checks/networking.js';
+import { eventsOf } from '../../model/cluster/events.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { MINUTE, SECOND } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -52,6 +55,22 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/cloud-provider/controllers/service/controller.go',
   ],
 });
+
+/** A cloud takes minutes to build a load balancer, but says within seconds that it has begun. */
+const LOAD_BALANCER = { begun: 30 * SECOND, built: 5 * MINUTE };
+
+function* pendingLoadBalancers(state: State): Generator<Observation> {
+  for (const service of state.all('Service')) {
+    const { metadata, spec, status } = service;
+    if (spec?.type !== 'LoadBalancer' || status?.loadBalancer?.ingress?.length || spec.externalIPs?.length) continue;
+    const hasBegun = metadata.finalizers?.length || eventsOf(service, state).length;
+    const patience = hasBegun ? LOAD_BALANCER.built : LOAD_BALANCER.begun;
+    if (metadata.deletionTimestamp || state.age(metadata.creationTimestamp) < patience) continue;
+    yield observationOn(service, state, 'Type: LoadBalancer External IP: <pending>', {
+      facts: { service: metadata.name },
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,8 +1,10 @@
-import { oversizedOverlays } from '../../model/host/network.js';
-import { signOnHost } from '../../model/host/sign.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { overlaysInUse } from '../../model/host/overlays.js';
 import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
-import { defineRule, type Examples, type Observation } from '../rule.js';
+import { defineRule, type Examples } from '../rule.js';
 
 /** A node sends what its own overlay allows, and the receiver's device drops what is too large for it. */
 function* unequalOverlays({ hosts }: State): Generator<Observation> {
@@ -14,7 +16,7 @@ function* unequalOverlays({ hosts }: State): Generator<Observation> {
     if (!least) continue;
     const text = `${device} has MTU ${mtu} on ${host.name}, but ${least.mtu} on ${least.host.name}`;
     const facts = { mtu: String(least.uplink?.mtu ?? least.mtu), device, fitting: String(least.mtu) };
-    yield signOnHost(host, 'ip link', text, { facts, confidence: 'likely' });
+    yield observationOnHost(host, 'ip link', text, { facts, confidence: 'likely' });
   }
 }
 
@@ -76,6 +78,18 @@ export default defineRule({
     'https://github.com/flannel-io/flannel/blob/master/Documentation/troubleshooting.md',
   ],
 });
+
+/** Only likely: such packets are fragmented, which some networks carry. */
+function* oversizedOverlays(host: Host, state: State): Generator<Observation> {
+  for (const { device, mtu, uplink } of overlaysInUse(host, state)) {
+    if (!uplink || mtu + uplink.overhead <= uplink.mtu) continue;
+    const text = `${device} has MTU ${mtu} and adds ${uplink.overhead} bytes, but ${uplink.device} has MTU ${uplink.mtu}`;
+    yield observationOnHost(host, 'ip link', text, {
+      facts: { mtu: String(uplink.mtu), device, fitting: String(uplink.mtu - uplink.overhead) },
+      confidence: 'likely',
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

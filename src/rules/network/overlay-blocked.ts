@@ -1,4 +1,8 @@
-import { blockedOverlays } from '../../model/host/network.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { overlaysInUse } from '../../model/host/overlays.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -68,6 +72,17 @@ export default defineRule({
     'https://github.com/rancher/rke2-docs/blob/main/docs/install/requirements.md',
   ],
 });
+
+function* blockedOverlays(host: Host, state: State): Generator<Observation> {
+  for (const { device, port, blockedBy } of overlaysInUse(host, state)) {
+    if (typeof blockedBy === 'string') continue;
+    const { source, rule, isCertain } = blockedBy;
+    yield observationOnHost(host, source, `UDP ${port}, which ${device} receives on, is dropped by: ${rule}`, {
+      facts: { port: String(port), device },
+      confidence: isCertain ? 'confirmed' : 'possible',
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,10 @@
-import { servicesWithoutEndpoints } from '../../model/checks/networking.js';
+import { isInClosingNamespace } from '../../model/cluster/deletion.js';
+import { deadWebhooks, unavailableApis } from '../../model/cluster/extensions.js';
+import { podsLabelled } from '../../model/cluster/selectors.js';
+import { isBroken, isHeadless, podsBehind, type Service, serviceHealth } from '../../model/cluster/services.js';
+import { labelsText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -79,6 +85,48 @@ export default defineRule({
     'https://github.com/kubernetes/ingress-nginx/blob/main/internal/ingress/controller/controller.go',
   ],
 });
+
+/** A pod's labels that fit all of the selector but one, which is then the mistake. */
+function nearMiss({ metadata, spec }: Service, state: State): string | undefined {
+  const selector = Object.entries(spec?.selector ?? {});
+  for (const [i, [key]] of selector.length > 1 ? selector.entries() : []) {
+    const [pod] = podsLabelled(metadata.namespace, Object.fromEntries(selector.toSpliced(i, 1)), state);
+    const value = pod?.metadata.labels?.[key];
+    if (value) return `${key}=${value}`;
+  }
+  return undefined;
+}
+
+/** That these have no pods at all is said by the finding about the webhook or the API, with what to do about it. */
+const servicesOfExtensions = (state: State): Set<string> =>
+  new Set(
+    [
+      ...deadWebhooks(state).map(({ service }) => service),
+      ...unavailableApis(state).map(({ spec }) => spec?.service),
+    ].map((service) => `${service?.namespace}/${service?.name}`),
+  );
+
+function* servicesWithoutEndpoints(state: State): Generator<Observation> {
+  for (const service of state.all('Service')) {
+    const why = serviceHealth(service, state);
+    // Monitoring charts make headless Services for components that may not be there.
+    if (!isBroken(why) || (why === 'unmatched' && isHeadless(service)) || isInClosingNamespace(service, state))
+      continue;
+    if (
+      why === 'unmatched' &&
+      state.derive(servicesOfExtensions).has(`${service.metadata.namespace}/${service.metadata.name}`)
+    )
+      continue;
+    const selector = labelsText(service.spec?.selector);
+    const port = why === 'portless' ? service.spec?.ports?.map(({ targetPort }) => targetPort).join(', ') : undefined;
+    const pods = `${why === 'unready' ? '0 ready of ' : ''}${podsBehind(service, state).length}`;
+    const text = `Selector: ${selector} (pods: ${pods})${port ? ` TargetPort: ${port}` : ''} Endpoints: <none>`;
+    const label = why === 'unmatched' ? nearMiss(service, state) : undefined;
+    yield observationOn(service, state, text, {
+      facts: { service: service.metadata.name, why, selector, port, label },
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { missingKernelSettings } from '../../model/host/resources.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -111,6 +114,24 @@ export default defineRule({
     'https://github.com/flannel-io/flannel/blob/master/main.go',
   ],
 });
+
+function* missingKernelSettings(host: Host): Generator<Observation> {
+  const plugins = present(host.cni)?.configs[0]?.plugins ?? [];
+  const { forwardsIpv4, bridgeFilter } = host.kernel;
+  const hasIpv4Pods = present(host.addressStores)?.some(({ reservations }) =>
+    reservations.some(({ address }) => !address.includes(':')),
+  );
+  if (forwardsIpv4 === false && hasIpv4Pods)
+    yield observationOnHost(host, '/proc/sys/net/ipv4/ip_forward', 'net.ipv4.ip_forward = 0', {
+      facts: { setting: 'net.ipv4.ip_forward' },
+    });
+  // Only traffic to a Service from a pod on the same bridge suffers, so this may not be what is wrong.
+  if (plugins.includes('flannel') && (bridgeFilter === 'off' || bridgeFilter === 'unloaded')) {
+    const setting = bridgeFilter === 'off' ? 'net.bridge.bridge-nf-call-iptables' : 'br_netfilter';
+    const text = bridgeFilter === 'off' ? `${setting} = 0` : 'The br_netfilter module is not loaded';
+    yield observationOnHost(host, '/proc/sys/net/bridge', text, { facts: { setting }, confidence: 'likely' });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { isKubeletServing, stoppedKubelet } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { isKubeletServing, isSupervisorDown, serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -92,6 +96,11 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/cmd/kubelet/app/server.go',
   ],
 });
+
+function stoppedKubelet(host: Host): Observation[] {
+  if (!present(host.kubelet) || isSupervisorDown(host) || serviceOf(host, 'kubelet') !== 'absent') return [];
+  return [observationOnHost(host, '/proc', 'No kubelet process is running')];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { unreadyNodes } from '../../model/checks/nodes.js';
+import { isJoining } from '../../model/cluster/new-objects.js';
+import { conditionOf, conditionText } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -102,6 +105,16 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/nodestatus/setters.go',
   ],
 });
+
+function* unreadyNodes(state: State): Generator<Observation> {
+  for (const node of state.all('Node')) {
+    const ready = conditionOf(node, 'Ready');
+    if (!ready || ready.status === 'True' || (state.survey && isJoining(node, state))) continue;
+    yield observationOn(node, state, conditionText(ready), {
+      facts: { silent: ready.status === 'Unknown' ? 'yes' : undefined },
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,4 @@
-import { reachedLimit } from '../../model/host/resources.js';
+import { reachedLimit } from '../../model/host/limits.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

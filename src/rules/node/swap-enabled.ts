@@ -1,5 +1,8 @@
-import { refusedSwap } from '../../model/host/resources.js';
-import { isKubeletServing } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost, originOf } from '../../model/host/observation.js';
+import { isKubeletServing, serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile } from '../shell.js';
 
@@ -64,6 +67,14 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/cmd/kubeadm/app/preflight/checks.go',
   ],
 });
+
+/** Swap that was turned on after the kubelet started does no harm until its next start. */
+function refusedSwap(host: Host): Observation[] {
+  const refuses = present(present(host.kubelet)?.failSwapOn ?? 'unknown');
+  if (!host.kernel.swapDevices?.length || !refuses?.value || serviceOf(host, 'kubelet') !== 'absent') return [];
+  const text = `Swap is on (${host.kernel.swapDevices.join(', ')}), and failSwapOn is true (${originOf(refuses) ?? 'the default'})`;
+  return [observationOnHost(host, '/proc/swaps', text)];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,4 @@
-import { stalledAt } from '../../model/checks/provisioning.js';
+import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

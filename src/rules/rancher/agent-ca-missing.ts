@@ -1,4 +1,4 @@
-import { agentDiffers } from '../../model/checks/agent-settings.js';
+import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({

@@ -1,4 +1,6 @@
-import { runningCleanups } from '../../model/checks/rancher-leftovers.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import { type CleanupProgress, cleanupProgress, cleanupsIn } from '../../model/rancher/cleanup.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -46,5 +48,21 @@ export default defineRule({
   ],
   references: ['https://github.com/rancher/rancher/blob/main/pkg/agent/clean/cluster.go'],
 });
+
+const CLEANUP_TEXTS: Record<CleanupProgress, string> = {
+  working: 'has not ended',
+  stuck: 'has not ended, and is not getting on',
+  overdue: 'has not ended, and is taking longer than usual',
+  overtaken: 'has not ended, and is older than the agent',
+};
+
+function runningCleanups(state: State): Observation[] {
+  return cleanupsIn(state).map((job) => {
+    const [{ name }, progress] = [job.metadata, cleanupProgress(job, state)];
+    return observationOn(job, state, `Job default/${name} ${CLEANUP_TEXTS[progress]}`, {
+      facts: { job: name, standing: progress },
+    });
+  });
+}
 
 export const examples: Examples = { match: [], ignore: [] };

@@ -1,4 +1,10 @@
-import { impersonationObstacles } from '../../model/checks/rancher-leftovers.js';
+import { isStuck } from '../../model/cluster/deletion.js';
+import { present } from '../../model/lookup.js';
+import type { KubeObject } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import { deniedToAgent } from '../../model/rancher/agent-rights.js';
+import { agentIn, IMPERSONATION } from '../../model/rancher/downstream.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -127,6 +133,45 @@ export default defineRule({
     'https://github.com/rancher/rancher/blob/main/pkg/clusterrouter/proxy/proxy_server.go',
   ],
 });
+
+/** Quotas that leave no room for another user's account or token. */
+function* fullQuotas(state: State): Generator<Observation> {
+  for (const quota of state.all('ResourceQuota').filter(({ metadata }) => metadata.namespace === IMPERSONATION)) {
+    const { name } = quota.metadata;
+    for (const resource of ['secrets', 'count/secrets', 'count/serviceaccounts']) {
+      const [used, hard] = [quota.status?.used?.[resource], quota.status?.hard?.[resource]];
+      if (Number(used) >= Number(hard))
+        yield observationOn(quota as KubeObject, state, `${name}: ${resource}: ${used}/${hard}`, {
+          facts: { obstacle: 'quota', quota: name },
+          // Only a new user meets it.
+          confidence: 'likely',
+        });
+    }
+  }
+}
+
+/** What keeps Rancher from making a user's account: termination, a quota, or RBAC. */
+function* impersonationObstacles(state: State): Generator<Observation> {
+  const agent = agentIn(state);
+  const namespace = present(state.find('Namespace', undefined, IMPERSONATION));
+  if (!namespace?.metadata.deletionTimestamp) yield* fullQuotas(state);
+  else if (agent && isStuck(namespace, state))
+    yield observationOn(namespace, state, `Namespace ${IMPERSONATION} is Terminating`, {
+      facts: { obstacle: 'termination' },
+    });
+  const denied = deniedToAgent(state).join(', ');
+  if (agent && denied)
+    yield observationOn(
+      agent,
+      state,
+      `no ClusterRoleBinding lets ServiceAccount cattle-system/cattle create ${denied}`,
+      {
+        facts: { obstacle: 'rbac', denied },
+        // Another authorizer may allow it, and Rancher has another account in a cluster that a cloud hosts.
+        confidence: 'likely',
+      },
+    );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,5 +1,4 @@
-import { isWebhookRemoved } from '../../model/checks/cured.js';
-import { blockingWebhooks } from '../../model/checks/extensions.js';
+import { blockingWebhooks, isWebhookRemoved } from '../../model/cluster/webhooks.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, REMOVE_RANCHER_WEBHOOKS, unbroken } from '../shell.js';
 
@@ -31,7 +30,7 @@ export default defineRule({
     ],
   },
   inspect: (state) => blockingWebhooks('rancher', state),
-  isOver: isWebhookRemoved,
+  isOver: ({ facts }, state) => isWebhookRemoved(facts.webhook, state),
   observes: ['serviceIs'],
   title: { en: 'rancher-webhook does not answer, and blocks changes', zh: 'rancher-webhook 不可用，导致变更被拒绝' },
   explanation: [

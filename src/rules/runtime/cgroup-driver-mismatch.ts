@@ -1,4 +1,7 @@
-import { doCgroupsAgree, mismatchedCgroups } from '../../model/host/cgroups.js';
+import { cgroupDriversOf, mismatchedCgroups } from '../../model/host/cgroups.js';
+import type { Host } from '../../model/host/host.js';
+import { answerOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -206,6 +209,13 @@ export default defineRule({
     'https://github.com/cri-o/cri-o/blob/main/internal/config/cgmgr/systemd_linux.go',
   ],
 });
+
+function doCgroupsAgree(host: Host): boolean {
+  if (!answerOf(host) || mismatchedCgroups(host).length) return false;
+  const { kubelet, runtime, isTakenFromRuntime } = cgroupDriversOf(host);
+  const own = present(present(host.kubelet)?.cgroupDriver ?? 'unknown');
+  return kubelet !== undefined && kubelet === runtime && (isTakenFromRuntime === true || !own?.isNewerThanProcess);
+}
 
 export const examples: Examples = {
   match: [

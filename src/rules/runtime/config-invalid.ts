@@ -1,4 +1,7 @@
-import { unparsableRuntimeConfig } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -85,6 +88,14 @@ export default defineRule({
     'https://github.com/containerd/containerd/blob/main/internal/cri/config/config.go',
   ],
 });
+
+/** A runtime that still runs has not read the broken file yet. */
+function unparsableRuntimeConfig(host: Host): Observation[] {
+  const runtime = present(host.runtime);
+  if (!runtime?.syntaxError || (runtime.answer !== 'down' && runtime.answer !== 'unasked')) return [];
+  const { file, line } = runtime.syntaxError;
+  return [observationOnHost(host, file, 'The file cannot be parsed', { line, facts: { file, runtime: runtime.name } })];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { runtimeSays, runtimeWithoutCri } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { runtimeSays } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -90,6 +94,14 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/cmd/kubeadm/app/util/runtime/runtime.go',
   ],
 });
+
+function runtimeWithoutCri(host: Host): Observation[] {
+  const runtime = present(host.runtime);
+  if (runtime?.answer !== 'no-cri') return [];
+  const { socket, name } = runtime;
+  const text = `${name} answers, but serves neither CRI v1 nor v1alpha2`;
+  return [observationOnHost(host, socket, text, { facts: { socket, runtime: name } })];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { runtimeSays, stoppedRuntime } from '../../model/host/services.js';
+import type { Host } from '../../model/host/host.js';
+import { observationOnHost } from '../../model/host/observation.js';
+import { runtimeSays, supervisorOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -136,6 +140,14 @@ export default defineRule({
     'https://github.com/moby/moby/blob/master/client/errors.go',
   ],
 });
+
+function stoppedRuntime(host: Host): Observation[] {
+  const runtime = present(host.runtime);
+  // K3s and RKE2 start their containerd themselves, so there its absence is never the cause.
+  if (runtime?.answer !== 'down' || (supervisorOf(host) && runtime.socket.includes('/k3s/'))) return [];
+  const { socket, name } = runtime;
+  return [observationOnHost(host, socket, `Nothing listens on ${socket}`, { facts: { socket, runtime: name } })];
+}
 
 export const examples: Examples = {
   match: [

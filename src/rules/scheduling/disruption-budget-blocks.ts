@@ -1,4 +1,10 @@
-import { blockedEvictions } from '../../model/checks/nodes.js';
+import { groupBy } from '../../model/cluster/grouping.js';
+import { podsOn } from '../../model/cluster/owners.js';
+import { hasCondition, podHealth } from '../../model/cluster/pod-health.js';
+import { isSelected } from '../../model/cluster/selectors.js';
+import type { Pod } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -46,6 +52,32 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/registry/core/pod/storage/eviction.go'],
 });
+
+const isEvictable = ({ metadata }: Pod): boolean =>
+  !metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet' || kind === 'Node');
+
+/** Pods on a cordoned node that a drain cannot evict, and will not be able to by waiting. */
+function* blockedEvictions(state: State): Generator<Observation> {
+  const budgets = groupBy(state.all('PodDisruptionBudget'), ({ metadata }) => metadata.namespace);
+  for (const node of state.all('Node').filter((one) => one.spec?.unschedulable && hasCondition(one, 'Ready'))) {
+    for (const pod of podsOn(node.metadata.name, state)) {
+      if (!isEvictable(pod) || pod.status?.phase !== 'Running' || podHealth(pod, state) !== 'well') continue;
+      for (const { metadata, spec, status } of budgets.get(pod.metadata.namespace ?? '') ?? []) {
+        const { disruptionsAllowed, currentHealthy = 0, desiredHealthy, expectedPods = 0 } = status ?? {};
+        // With fewer healthy pods than expected, a replacement is on its way or is a finding of its own.
+        if (
+          disruptionsAllowed !== 0 ||
+          currentHealthy < expectedPods ||
+          !spec?.selector ||
+          !isSelected(pod.metadata.labels, spec.selector)
+        )
+          continue;
+        const text = `Node ${node.metadata.name} is cordoned. PodDisruptionBudget ${metadata.name} Allowed disruptions: 0 Current: ${currentHealthy} Desired: ${desiredHealthy}`;
+        yield observationOn(pod, state, text, { facts: { budget: metadata.name } });
+      }
+    }
+  }
+}
 
 export const examples: Examples = {
   match: [

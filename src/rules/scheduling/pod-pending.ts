@@ -1,4 +1,9 @@
-import { unscheduledPods } from '../../model/checks/pods.js';
+import { surveyedPods } from '../../model/cluster/failing-pods.js';
+import { isFailing } from '../../model/cluster/pod-health.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { conditionOf } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -77,6 +82,20 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/schedule_one.go'],
 });
+
+/** Pods that no scheduler has looked at. One that it has refused says why by itself. */
+function* unscheduledPods(state: State): Generator<Observation> {
+  for (const pod of surveyedPods(state)) {
+    if (pod.spec?.nodeName || pod.status?.phase !== 'Pending' || !isFailing(pod, state)) continue;
+    const gates = pod.spec?.schedulingGates?.map(({ name }) => name).join(', ');
+    const scheduler = pod.spec?.schedulerName;
+    const lead = `Status: Pending (${ageText(pod.metadata.creationTimestamp, state)})`;
+    if (gates)
+      yield observationOn(pod, state, `${lead} Scheduling Gates: ${gates}`, { facts: { gates, waitsFor: gates } });
+    else if (!conditionOf(pod, 'PodScheduled'))
+      yield observationOn(pod, state, `${lead} Conditions: <none>`, { facts: { scheduler, waitsFor: scheduler } });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,9 @@
-import { unboundClaims } from '../../model/checks/storage.js';
+import { classOf, pendingClaims } from '../../model/cluster/claims.js';
+import { isNewClaim } from '../../model/cluster/new-objects.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { present } from '../../model/lookup.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -55,6 +60,23 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/volume_binding.go',
   ],
 });
+
+function* unboundClaims(state: State): Generator<Observation> {
+  for (const claim of pendingClaims(state)) {
+    const { name, annotations, creationTimestamp } = claim.metadata;
+    const storageClass = state.find('StorageClass', undefined, classOf(claim) ?? '');
+    const mayWait = storageClass === 'unknown' || present(storageClass)?.volumeBindingMode === 'WaitForFirstConsumer';
+    if (
+      (mayWait && !annotations?.['volume.kubernetes.io/selected-node']) ||
+      claim.status?.phase !== 'Pending' ||
+      isNewClaim(claim, state)
+    )
+      continue;
+    yield observationOn(claim, state, `Status: Pending (${ageText(creationTimestamp, state)})`, {
+      facts: { claim: name },
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { claimsWithoutClass } from '../../model/checks/storage.js';
+import { classOf, pendingClaims } from '../../model/cluster/claims.js';
+import { JUST_APPLIED } from '../../model/cluster/services.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -60,6 +63,33 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go',
   ],
 });
+
+const classesOfFreeVolumes = (state: State): Set<string> =>
+  new Set(
+    state
+      .all('PersistentVolume')
+      .flatMap(({ spec, status }) => (status?.phase === 'Available' ? (spec?.storageClassName ?? '') : [])),
+  );
+
+function* claimsWithoutClass(state: State): Generator<Observation> {
+  const hasDefault = state
+    .all('StorageClass')
+    .some(({ metadata }) =>
+      Object.entries(metadata.annotations ?? {}).some(
+        ([key, value]) => key.endsWith('is-default-class') && value === 'true',
+      ),
+    );
+  for (const claim of state.isListed('StorageClass') ? pendingClaims(state) : []) {
+    const name = classOf(claim);
+    const isMissing = name ? state.find('StorageClass', undefined, name) === 'absent' : name === '' || !hasDefault;
+    const mayBind = claim.spec?.volumeName || state.derive(classesOfFreeVolumes).has(name ?? '');
+    if (!isMissing || mayBind || state.age(claim.metadata.creationTimestamp) < JUST_APPLIED) continue;
+    yield observationOn(claim, state, `Status: Pending StorageClass: ${name ? `${name} (not found)` : '<none>'}`, {
+      facts: { class: name },
+      confidence: state.isListed('PersistentVolume') ? 'confirmed' : 'likely',
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,5 +1,7 @@
-import { certificatesThatAre } from '../../model/certificate-dates.js';
-import { areCertificatesValid } from '../../model/host/certificates.js';
+import { certificatesThatAre, validityOf } from '../../model/certificate-dates.js';
+import { certificatesInUse } from '../../model/host/certificates.js';
+import type { Host } from '../../model/host/host.js';
+import { present } from '../../model/lookup.js';
 import { CONTROL_PLANE_SUBJECTS, TO_CONTROL_PLANE } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, newFolder, RENEW_WITH_KUBEADM, unbroken } from '../shell.js';
@@ -328,6 +330,16 @@ export default defineRule({
     'https://github.com/rancher/rke2-docs/blob/main/docs/security/certificates.md',
   ],
 });
+
+/** A complaint about some other server's certificate is not answered by ours. */
+function areCertificatesValid(host: Host, server: string | undefined, time: number | undefined): boolean {
+  const inUse = host.isComplete ? certificatesInUse(host) : [];
+  if (!inUse.length || inUse.some((one) => /expired|not-yet/.test(validityOf(one, host.time)))) return false;
+  const address = server?.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
+  const own = [host.name, 'localhost', '127.0.0.1', '::1', ...(present(host.addresses) ?? [])];
+  if (address !== undefined) return own.includes(address);
+  return time !== undefined && inUse.some(({ notBefore, modifiedAt }) => (modifiedAt ?? notBefore) >= time - 5000);
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,15 @@
-import { unverifiedKubelet } from '../../model/host/certificates.js';
+import { validityOf } from '../../model/certificate-dates.js';
+import {
+  covers,
+  dialledNames,
+  isKubeletVerified,
+  kubeletCertificateOf,
+  observationOnKubelet,
+} from '../../model/host/certificates.js';
+import type { Host } from '../../model/host/host.js';
+import type { Observation } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { formatTime } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -43,5 +54,18 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/cmd/kubelet/app/server.go'],
 });
+
+/** The default certificate has no address, and that alone is normal. */
+function unverifiedKubelet(host: Host, state: State): Observation[] {
+  const certificate = kubeletCertificateOf(host);
+  if (!certificate || isKubeletVerified(host) === true) return [];
+  const verifier = isKubeletVerified(host) === false ? 'none' : 'unknown';
+  const notAfter = formatTime(certificate.notAfter);
+  if (validityOf(certificate, host.time) === 'expired')
+    return [observationOnKubelet(host, certificate, `ended at ${notAfter}`, { notAfter, verifier })];
+  if ([host.name, ...dialledNames(host, state)].some((name) => covers(certificate, name))) return [];
+  const problem = `is valid for ${certificate.names.join(', ') || 'no name'}, not ${host.name}`;
+  return [observationOnKubelet(host, certificate, problem, { verifier })];
+}
 
 export const examples: Examples = { match: [], ignore: [] };

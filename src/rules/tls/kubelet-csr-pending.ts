@@ -1,4 +1,8 @@
-import { pendingServingRequests } from '../../model/checks/nodes.js';
+import { groupBy } from '../../model/cluster/grouping.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { SECOND } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -68,6 +72,36 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet.go'],
 });
+
+/** An approver, where there is one, takes a moment. */
+const APPROVAL = 30 * SECOND;
+
+function* pendingServingRequests(state: State): Generator<Observation> {
+  const requests = state
+    .all('CertificateSigningRequest')
+    .filter(({ spec }) => spec?.signerName === 'kubernetes.io/kubelet-serving');
+  for (const [node, ofNode] of groupBy(requests, ({ spec }) => /^system:node:(.+)/.exec(spec.username ?? '')?.[1])) {
+    const [newest] = ofNode.sort(
+      (a, b) => state.age(a.metadata.creationTimestamp) - state.age(b.metadata.creationTimestamp),
+    );
+    if (!newest || newest.status?.conditions?.length || state.find('Node', undefined, node) === 'absent') continue;
+    const { name, creationTimestamp } = newest.metadata;
+    const probe = state.probes.find((one) => one.of === 'kubelet' && one.node === node);
+    if (!probe?.failure && state.age(creationTimestamp) < APPROVAL) continue;
+    yield observationOn(
+      newest,
+      state,
+      `${name} ${ageText(creationTimestamp, state)} ${newest.spec.signerName} ${newest.spec.username} Pending`,
+      {
+        place: { node },
+        subject: { kind: 'Node', name: node },
+        facts: { request: name },
+        // A kubelet that answers is asking for a renewal, and has a certificate until the old one ends.
+        confidence: probe?.failure ? 'confirmed' : probe ? 'possible' : 'likely',
+      },
+    );
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { isKubeletNamedRightly, misnamedKubelet } from '../../model/host/certificates.js';
+import { covers, dialledNames, kubeletCertificateOf, misnamedKubelet } from '../../model/host/certificates.js';
+import type { Host } from '../../model/host/host.js';
+import { serviceOf } from '../../model/host/services.js';
+import { present } from '../../model/lookup.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn } from '../shell.js';
 
@@ -161,6 +165,15 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/client/kubelet_client.go',
   ],
 });
+
+/** A right certificate here proves nothing by itself: the name may lead to another machine. */
+function isKubeletNamedRightly(host: Host, state: State, time: number | undefined): boolean {
+  const certificate = kubeletCertificateOf(host);
+  if (!certificate?.servedAt || !dialledNames(host, state).some((name) => covers(certificate, name))) return false;
+  const probe = state.probes.find((one) => one.of === 'kubelet' && one.node === host.name);
+  const changedAt = Math.max(certificate.modifiedAt ?? 0, present(serviceOf(host, 'kubelet'))?.startedAt ?? 0);
+  return probe ? !probe.failure : time !== undefined && time <= changedAt + 2000;
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,24 @@
-import { badRollouts } from '../../model/checks/workloads.js';
+import { isInTrouble, statusesOf } from '../../model/cluster/containers.js';
+import { placeFor } from '../../model/cluster/owners.js';
+import {
+  hasMetError,
+  hasSandbox,
+  isAtWork,
+  isFailing,
+  isNodeDown,
+  isWithinDeadline,
+  podHealth,
+  setUpFailure,
+  VOLUME_FAILURES,
+} from '../../model/cluster/pod-health.js';
+import { managerOf, type Revision, revisionsOf } from '../../model/cluster/revisions.js';
+import type { Workload } from '../../model/cluster/selectors.js';
+import { findStalled } from '../../model/cluster/stalled.js';
+import { type Change, changesBetween, changeText } from '../../model/cluster/template-diff.js';
+import { conditionOf, type Pod, subjectFor } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { HOUR } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -102,6 +122,68 @@ export default defineRule({
   ],
   references: ['https://github.com/helm/helm/blob/main/pkg/action/upgrade.go'],
 });
+
+const PLACEMENT =
+  /resources|nodeSelector|affinity|tolerations|topologySpread|hostPort|volumes|schedulerName|schedulingGates/;
+const MOST_CHANGES = 4;
+
+/** A new pod may fail for what has become of the cluster since the old ones started, and not for what was changed. */
+function mayFailFor(changes: readonly Change[], pod: Pod, state: State): boolean {
+  const touches = (fields: RegExp): boolean => changes.some(({ path }) => fields.test(path));
+  if (!isFailing(pod, state) || pod.status?.phase === 'Failed' || isNodeDown(pod.spec?.nodeName, state)) return false;
+  if (!pod.spec?.nodeName) return touches(PLACEMENT);
+  if (statusesOf(pod).some(({ state }) => /Image/.test(state?.waiting?.reason ?? ''))) return touches(/image/);
+  if (hasSandbox(pod) || statusesOf(pod).some((one) => isInTrouble(one, pod, state))) return true;
+  return VOLUME_FAILURES.has(setUpFailure(pod, state)?.reason ?? '') && touches(/^volumes/);
+}
+
+function badRollout(workload: Workload, [newest, ...older]: Revision[], state: State): Observation | undefined {
+  const isWell = (pod: Pod): boolean => podHealth(pod, state) === 'well';
+  const running = older.find(({ pods }) => pods.some(isWell));
+  const previous = running ?? older[0];
+  if (!newest || !previous || newest.pods.some(isWell) || older.some(({ pods }) => !running && pods.length))
+    return undefined;
+  // With the old pods gone, nothing shows that they ran; only a change that is recent, or never completed, is suspect.
+  const isUnfinished = /^(?:ReplicaSetUpdated|ProgressDeadlineExceeded)$/.test(
+    conditionOf(workload, 'Progressing')?.reason ?? '',
+  );
+  if (!running && !isUnfinished && state.age(newest.object.metadata.creationTimestamp) > HOUR) return undefined;
+  const changes = changesBetween(previous.template, newest.template);
+  const isProbeChanged = changes.some(({ path }) => /(?:readiness|startup)Probe/.test(path));
+  const isMerelySlow = (pod: Pod): boolean =>
+    isAtWork(pod, state) &&
+    isWithinDeadline(pod, state) &&
+    !isProbeChanged &&
+    statusesOf(pod).every(({ restartCount }) => !restartCount);
+  const failing = changes.length
+    ? newest.pods.filter((pod) => mayFailFor(changes, pod, state) && !isMerelySlow(pod))
+    : [];
+  // "Confirmed" lets fix roll it back, which ends every new pod.
+  const isProven = failing.some((pod) => hasMetError(pod, state)) && !newest.pods.some((pod) => isAtWork(pod, state));
+  const pod =
+    failing.find(({ metadata }) => state.logTails.has(`${metadata.namespace}/${metadata.name}`)) ?? failing[0];
+  if (!pod) return undefined;
+  const more = changes.length > MOST_CHANGES ? `; +${changes.length - MOST_CHANGES}` : '';
+  const change = changes.slice(0, MOST_CHANGES).map(changeText).join('; ') + more;
+  return observationOn(workload, state, `Revision ${previous.number} → ${newest.number}: ${change}`, {
+    place: { ...placeFor(pod), object: subjectFor(workload) },
+    facts: {
+      change,
+      revision: String(newest.number),
+      previous: String(previous.number),
+      resource: workload.kind.toLowerCase(),
+      manager: managerOf(workload),
+    },
+    confidence: running && isProven ? 'confirmed' : 'likely',
+  });
+}
+
+/** Workloads whose newest revision fails where the one before it ran, with what differs between the two. */
+function badRollouts(state: State): Observation[] {
+  return state
+    .derive(findStalled)
+    .flatMap((workload) => badRollout(workload, revisionsOf(workload, state), state) ?? []);
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,7 @@
-import { restartingContainers } from '../../model/checks/pods.js';
+import { isInTrouble, isRestartedByProbe } from '../../model/cluster/containers.js';
+import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const SIGNS_OF_CRASHES = ['CrashLoopBackOff', 'Ready: False', 'Back-off restarting'] as const;
@@ -124,6 +127,20 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kuberuntime/kuberuntime_manager.go'],
 });
+
+/** Containers caught between two crashes, when their status does not say CrashLoopBackOff. */
+function* restartingContainers(state: State): Generator<Observation> {
+  for (const pod of failingOnLiveNodes(state)) {
+    for (const status of pod.status?.containerStatuses ?? []) {
+      const end = status.state?.terminated ?? status.lastState?.terminated;
+      const isRestarted = status.restartCount > 0 || pod.spec?.restartPolicy === 'Always';
+      if (!end || !isRestarted || status.state?.waiting || !isInTrouble(status, pod, state)) continue;
+      if (isRestartedByProbe(status, pod, state)) continue;
+      const text = `Restart Count: ${status.restartCount} Last State: Terminated Reason: ${end.reason} Exit Code: ${end.exitCode}`;
+      yield observationOn(pod, state, text, { facts: { container: status.name, exitCode: String(end.exitCode) } });
+    }
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,16 @@
-import { waitingInitContainers } from '../../model/checks/pods.js';
+import { runningInit } from '../../model/cluster/containers.js';
+import {
+  isAllowedToBeSlow,
+  isNodeDown,
+  isWithinDeadline,
+  PATIENCE,
+  podHealth,
+} from '../../model/cluster/pod-health.js';
+import { isBroken, serviceHealth, servicesCalledBy } from '../../model/cluster/services.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
+import { SECOND } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -66,6 +78,25 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/printers/internalversion/printers.go'],
 });
+
+const FIRST_TRIES = 10 * SECOND;
+
+/** Init containers that run and do not end. One that calls a Service with nothing behind it never will. */
+function* waitingInitContainers(state: State): Generator<Observation> {
+  for (const pod of state.all('Pod')) {
+    const init =
+      pod.status?.phase === 'Pending' && !isNodeDown(pod.spec?.nodeName, state) ? runningInit(pod) : undefined;
+    const since = init?.state?.running?.startedAt;
+    if (!init || podHealth(pod, state) === 'leaving' || state.age(since) < FIRST_TRIES) continue;
+    const isHopeless = servicesCalledBy(pod, state).some((service) => isBroken(serviceHealth(service, state)));
+    if (!isHopeless && (state.age(since) < PATIENCE.init || isAllowedToBeSlow(pod, state))) continue;
+    yield observationOn(pod, state, `Init Container ${init.name} State: Running (${ageText(since, state)})`, {
+      facts: { container: init.name },
+      // A migration may rightly take minutes.
+      confidence: isHopeless || !isWithinDeadline(pod, state) ? 'confirmed' : 'likely',
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

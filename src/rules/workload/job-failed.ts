@@ -1,4 +1,8 @@
-import { failedJobs } from '../../model/checks/pods.js';
+import { placeFor, podsOf } from '../../model/cluster/owners.js';
+import { hasCondition, isJobSuperseded } from '../../model/cluster/pod-health.js';
+import { conditionOf, conditionText, subjectFor } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -52,6 +56,20 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/job/job_controller.go'],
 });
+
+/** Failed Jobs, each with a pod whose log can say why. */
+function* failedJobs(state: State): Generator<Observation> {
+  for (const job of state.all('Job')) {
+    const failure = conditionOf(job, 'Failed');
+    if (!failure || !hasCondition(job, 'Failed') || isJobSuperseded(job, state)) continue;
+    const pods = podsOf(job, state).filter(({ status }) => status?.phase === 'Failed');
+    const pod = pods.find(({ metadata }) => state.logTails.has(`${metadata.namespace}/${metadata.name}`)) ?? pods[0];
+    yield observationOn(job, state, conditionText(failure), {
+      facts: { deadline: failure.reason === 'DeadlineExceeded' ? 'yes' : undefined },
+      ...(pod && { place: { ...placeFor(pod), object: subjectFor(job) } }),
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

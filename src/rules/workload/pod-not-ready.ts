@@ -1,4 +1,9 @@
-import { unreadyPods } from '../../model/checks/pods.js';
+import { surveyedPods } from '../../model/cluster/failing-pods.js';
+import { controllerOf } from '../../model/cluster/owners.js';
+import { isFailing, isNodeDown } from '../../model/cluster/pod-health.js';
+import { conditionOf, conditionText } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -52,6 +57,21 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/util/node/controller_utils.go'],
 });
+
+function* unreadyPods(state: State): Generator<Observation> {
+  for (const pod of surveyedPods(state).filter((one) => one.spec?.nodeName && isFailing(one, state))) {
+    const { phase, reason, message } = pod.status ?? {};
+    const ready = conditionOf(pod, 'Ready');
+    const text =
+      phase === 'Failed'
+        ? ['Status: Failed', reason, message].filter(Boolean).join(' ')
+        : ready && conditionText(ready);
+    if (phase !== 'Failed' && isNodeDown(pod.spec?.nodeName, state))
+      yield observationOn(pod, state, `Node: ${pod.spec?.nodeName} (Ready Unknown)`, { facts: { stranded: 'yes' } });
+    else if (text && phase !== 'Pending' && controllerOf(pod)?.kind !== 'Job')
+      yield observationOn(pod, state, text, { lastResort: true });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,8 @@
-import { podsStuckCreating } from '../../model/checks/pods.js';
+import { eventsOf } from '../../model/cluster/events.js';
+import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -56,6 +60,15 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go'],
 });
+
+function* podsStuckCreating(state: State): Generator<Observation> {
+  for (const pod of state.survey ? failingOnLiveNodes(state) : []) {
+    if (!pod.spec?.nodeName || pod.status?.phase !== 'Pending') continue;
+    const [event] = eventsOf(pod, state);
+    const text = `Status: Pending (${ageText(pod.metadata.creationTimestamp, state)}) ${event?.text ?? ''}`;
+    yield observationOn(pod, state, text.trim(), { lastResort: true });
+  }
+}
 
 export const examples: Examples = {
   match: [

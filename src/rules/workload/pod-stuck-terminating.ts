@@ -1,4 +1,8 @@
-import { podsStuckTerminating } from '../../model/checks/pods.js';
+import { isStuckStopping } from '../../model/cluster/deletion.js';
+import { surveyedPods } from '../../model/cluster/failing-pods.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -45,6 +49,11 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet.go'],
 });
+
+function* podsStuckTerminating(state: State): Generator<Observation> {
+  for (const pod of surveyedPods(state).filter((one) => isStuckStopping(one, state)))
+    yield observationOn(pod, state, `Status: Terminating (lasts ${ageText(pod.metadata.deletionTimestamp, state)})`);
+}
 
 export const examples: Examples = {
   match: [

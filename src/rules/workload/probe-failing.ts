@@ -1,4 +1,9 @@
-import { unreadyContainers } from '../../model/checks/pods.js';
+import { isWarmingUp, specOf } from '../../model/cluster/containers.js';
+import { eventsOf } from '../../model/cluster/events.js';
+import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
+import { ageText } from '../../model/cluster/wording.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -80,6 +85,20 @@ export default defineRule({
   ],
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/prober/prober.go'],
 });
+
+/** Containers that run and stay unready, whether or not the events of their probes are still kept. */
+function* unreadyContainers(state: State): Generator<Observation> {
+  for (const pod of failingOnLiveNodes(state)) {
+    for (const status of pod.status?.containerStatuses ?? []) {
+      const { startupProbe, readinessProbe } = specOf(pod, status.name) ?? {};
+      const probe = status.started === false && startupProbe ? 'startup' : readinessProbe && 'readiness';
+      if (!probe || status.ready || !status.state?.running || isWarmingUp(status, pod, state)) continue;
+      const text = `State: Running (${ageText(status.state.running.startedAt, state)}) Ready: False`;
+      const hasEvent = eventsOf(pod, state).some(({ reason }) => reason === 'Unhealthy');
+      if (!hasEvent) yield observationOn(pod, state, text, { facts: { container: status.name, probe } });
+    }
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,14 @@
-import { danglingReferences } from '../../model/checks/dangling.js';
+import type { PodSpec } from 'kubernetes-types/core/v1.js';
+import { isInClosingNamespace } from '../../model/cluster/deletion.js';
+import { deadWebhooks } from '../../model/cluster/extensions.js';
+import { controllerOf } from '../../model/cluster/owners.js';
+import { templateOf, workloadsIn } from '../../model/cluster/selectors.js';
+import { isHeadless, JUST_APPLIED, serviceHealth } from '../../model/cluster/services.js';
+import { observationOfWebhook } from '../../model/cluster/webhooks.js';
+import { labelsText } from '../../model/cluster/wording.js';
+import type { KubeObject } from '../../model/objects/object-types.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -69,6 +79,58 @@ export default defineRule({
     'https://kubernetes.io/docs/concepts/workloads/controllers/statefulset/#limitations',
   ],
 });
+
+type Reference = [from: KubeObject, field: string, kind: string, name: string | undefined];
+
+const pullSecrets = (from: KubeObject, spec: PodSpec | undefined): Reference[] =>
+  spec?.imagePullSecrets?.map(({ name }) => [from, 'imagePullSecrets', 'Secret', name]) ?? [];
+
+function* references(state: State): Generator<Reference> {
+  for (const owner of [...workloadsIn(state), ...state.all('CronJob')])
+    yield* pullSecrets(owner, templateOf(owner)?.spec);
+  for (const pod of state.all('Pod')) yield* controllerOf(pod) ? [] : pullSecrets(pod, pod.spec);
+  for (const set of state.all('StatefulSet')) {
+    yield [set, 'serviceName', 'Service', set.spec?.serviceName];
+    for (const { spec } of set.spec?.volumeClaimTemplates ?? []) {
+      if (!state.derive(classesOfVolumes).has(spec?.storageClassName ?? ''))
+        yield [set, 'volumeClaimTemplates', 'StorageClass', spec?.storageClassName];
+    }
+  }
+  for (const scaler of state.all('HorizontalPodAutoscaler'))
+    yield [scaler, 'scaleTargetRef', scaler.spec?.scaleTargetRef.kind ?? '', scaler.spec?.scaleTargetRef.name];
+}
+
+/** References to what is not there, which break nothing that runs now. */
+function* danglingReferences(state: State): Generator<Observation> {
+  for (const [from, field, missingKind, missing] of references(state)) {
+    const { namespace, creationTimestamp } = from.metadata;
+    if (!missing || state.age(creationTimestamp) < JUST_APPLIED || isInClosingNamespace(from, state)) continue;
+    if (state.find(missingKind, missingKind === 'StorageClass' ? undefined : namespace, missing) === 'absent')
+      yield observationOn(from, state, `${field}: ${missingKind} ${missing} (not found)`, {
+        facts: { field, missingKind, missing },
+      });
+  }
+  for (const service of state.all('Service')) {
+    if (!isHeadless(service) || serviceHealth(service, state) !== 'unmatched') continue;
+    const missing = labelsText(service.spec?.selector);
+    yield observationOn(service, state, `Selector: ${missing} (pods: 0)`, {
+      facts: { field: 'selector', missingKind: 'Pod', missing },
+    });
+  }
+  for (const dead of deadWebhooks(state).filter(({ isBlocking }) => !isBlocking)) {
+    const { text } = observationOfWebhook(dead, state);
+    const facts = {
+      field: 'webhooks',
+      missingKind: 'Service',
+      missing: `${dead.service.namespace}/${dead.service.name}`,
+    };
+    yield observationOn(dead.configuration, state, text, { facts });
+  }
+}
+
+/** Volumes made by hand may use the name of a class that does not exist. */
+const classesOfVolumes = (state: State): Set<string> =>
+  new Set(state.all('PersistentVolume').map(({ spec }) => spec?.storageClassName ?? ''));
 
 export const examples: Examples = {
   match: [

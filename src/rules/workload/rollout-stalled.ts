@@ -1,4 +1,9 @@
-import { stalledWorkloads } from '../../model/checks/workloads.js';
+import { podHealth } from '../../model/cluster/pod-health.js';
+import { revisionsOf } from '../../model/cluster/revisions.js';
+import { findStalled } from '../../model/cluster/stalled.js';
+import { replicasOf } from '../../model/cluster/workloads.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -89,6 +94,19 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/kubectl/pkg/polymorphichelpers/rollout_status.go',
   ],
 });
+
+function* stalledWorkloads(state: State): Generator<Observation> {
+  for (const workload of state.derive(findStalled)) {
+    const { wanted, ready } = replicasOf(workload);
+    // Old pods may keep the count whole while the new ones fail.
+    const [newest] = revisionsOf(workload, state);
+    const updated = newest?.pods.filter((pod) => podHealth(pod, state) === 'well').length ?? ready;
+    const text = `Replicas: ${wanted} desired | ${ready} ready${updated < ready ? ` | ${updated} ready and up to date` : ''}`;
+    yield observationOn(workload, state, text, {
+      facts: { ready: String(Math.min(ready, updated)), wanted: String(wanted) },
+    });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,5 @@
-import { unrunnableSchedules } from '../../model/checks/workloads.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -49,6 +50,28 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/cronjob/utils.go',
   ],
 });
+
+const LONGEST_MONTHS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+/** The API server checks each field of a schedule, but not that the day exists in the month. */
+function namesNoDate(schedule: string): boolean {
+  const [, , days = '', months = '', weekday = ''] = schedule.trim().split(/\s+/);
+  if (!/^[\d,]+$/.test(days) || !/^[\d,]+$/.test(months) || !/^[*?]$/.test(weekday)) return false;
+  const first = Math.min(...days.split(',').map(Number));
+  return months.split(',').every((month) => first > (LONGEST_MONTHS[Number(month) - 1] ?? 31));
+}
+
+function* unrunnableSchedules(state: State): Generator<Observation> {
+  for (const job of state.all('CronJob')) {
+    const { schedule = '', startingDeadlineSeconds: deadline = 1, suspend } = job.spec ?? {};
+    if (suspend) continue;
+    if (namesNoDate(schedule)) yield observationOn(job, state, `Schedule: ${schedule}`, { facts: { schedule } });
+    else if (deadline <= 0)
+      yield observationOn(job, state, `Starting Deadline Seconds: ${deadline}s`, {
+        facts: { schedule, deadline: String(deadline) },
+      });
+  }
+}
 
 export const examples: Examples = {
   match: [

@@ -1,7 +1,7 @@
-import type { MachineProgress, Stall } from '../rancher/machine.js';
-import { provisioningsIn } from '../rancher/provisioning.js';
+import { type Observation, observationOn } from '../observation.js';
 import type { State } from '../state.js';
-import { type Sign, signOn } from './sign.js';
+import type { MachineProgress, Stall } from './machine.js';
+import { provisioningsIn } from './provisioning.js';
 
 const TEXTS: Record<Stall, string> = {
   roles: 'no machine has the role',
@@ -19,7 +19,7 @@ function silenceOf({ plan, hasJoined }: MachineProgress): string | undefined {
 
 /** An inspection for the clusters that wait at this point. */
 export const stalledAt = (wanted: Stall) =>
-  function* (state: State): Generator<Sign> {
+  function* (state: State): Generator<Observation> {
     for (const { name, version, stall, awaited, parts, missingRoles } of provisioningsIn(state)) {
       const object = awaited?.object ?? parts[0];
       if (stall !== wanted || !object) continue;
@@ -29,7 +29,7 @@ export const stalledAt = (wanted: Stall) =>
       // The version tells the distribution, and so which commands to give.
       const lead = [machine ?? name, awaited?.address, version && `(${version})`].filter(Boolean).join(' ');
       const text = silence && silence !== 'never' ? 'waiting for plan to be applied' : TEXTS[stall];
-      yield signOn(object, state, [lead, text, detail].filter(Boolean).join(': '), {
+      yield observationOn(object, state, [lead, text, detail].filter(Boolean).join(': '), {
         facts: { cluster: name, machine, silence, [stall === 'probes' ? 'probes' : 'roles']: detail },
         // Without the Secret, a first plan that failed looks the same.
         confidence: stall === 'check-in' && !awaited?.plan ? 'likely' : 'confirmed',

@@ -1,7 +1,12 @@
-import type { Sign } from '../checks/sign.js';
+import type { Observation } from '../observation.js';
 import type { Host, Setting } from './host.js';
 
-export function signOnHost(host: Host, source: string, text: string, more: Partial<Sign> = {}): Sign {
+export function observationOnHost(
+  host: Host,
+  source: string,
+  text: string,
+  more: Partial<Observation> = {},
+): Observation {
   const facts = { ...more.facts, rancherContainer: host.container };
   const subject = { kind: 'Node', name: host.name };
   return { source, line: 0, text, place: { node: host.name }, subject, ...more, facts };
