@@ -1,99 +1,69 @@
-// How esbuild bundles the command. A paste is answered by the quick bundle, which holds only what a paste needs;
-// every other command, and all that is done with objects and certificates, come from the whole one.
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { rulesDir } from './catalogue.mjs';
+// How the command is bundled. Each dynamic import begins a chunk, so a paste loads only what it needs.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { rolldown } from 'rolldown';
+import { inAscii, packCatalogue } from './catalogue.mjs';
+import { pageText } from './page.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+export const isDependency = (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`));
 
-export const withoutExamples = {
-  name: 'without-examples',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /rules[\\/][^\\/]+[\\/][^\\/]+\.ts$/ }, ({ path }) =>
-      path.startsWith(rulesDir)
-        ? { contents: readFileSync(path, 'utf8').split('\nexport const examples')[0], loader: 'ts' }
-        : undefined,
+// Commander loads these for external subcommands, which we have none of, and they would slow every start.
+const FOR_COMMANDER = { 'node:child_process': 'no-subcommands.cts', 'node:process': 'process.cts' };
+const commanderAliases = {
+  name: 'commander-aliases',
+  resolveId: {
+    filter: { id: /^node:(?:child_)?process$/ },
+    handler: (id, importer) =>
+      /[\\/]commander[\\/]/.test(importer) ? resolve('src/apps/start', FOR_COMMANDER[id]) : null,
+  },
+};
+
+export async function bundle(input, { conditions = [], external = isDependency, ...output }) {
+  const build = await rolldown({
+    input,
+    external,
+    platform: 'node',
+    plugins: [commanderAliases],
+    preserveEntrySignatures: 'allow-extension',
+    resolve: { conditionNames: [...conditions, 'node', 'default'] },
+    transform: { target: 'node20' },
+  });
+  return (await build.generate({ comments: false, ...output })).output;
+}
+
+/** Writes the command into a folder. `condition` chooses among the `imports` of package.json. */
+export async function writeCommand(folder, catalogue, condition, external) {
+  const options = {
+    conditions: [condition, 'packed'],
+    external,
+    format: 'cjs',
+    strict: true,
+    dynamicImportInCjs: false,
+  };
+  const [launcher, worker, chunks, page] = await Promise.all([
+    bundle({ kubevet: 'src/apps/start/launch.ts' }, options),
+    bundle({ worker: 'src/apps/diagnose/worker.ts' }, { ...options, minify: true, codeSplitting: false }),
+    bundle(
+      { main: 'src/apps/cli/main.ts' },
+      {
+        ...options,
+        minify: true,
+        // What the main chunk shares with others stays in it, for each file that a paste must load costs time.
+        codeSplitting: { groups: [{ name: 'main', tags: ['$initial'] }] },
+      },
     ),
-};
-
-// What two libraries do as they load, and we have no use for, would slow every start: Commander loads child_process
-// for external subcommands, and picocolors sets up process.stdout to see whether it is a terminal.
-const withoutIdleWork = {
-  name: 'without-idle-work',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /commander[\\/]lib[\\/]command\.js$|picocolors\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8')
-        .replace("require('node:child_process')", 'undefined')
-        .replace("require('node:process')", 'globalThis.process')
-        .replace('(p.stdout || {}).isTTY', 'false'),
-    })),
-};
-
-const COMMAND = /-commands?\.[jt]s$/;
-
-const quickOnly = {
-  name: 'quick-only',
-  setup(bundler) {
-    bundler.onResolve({ filter: /catalogue\.generated\.js$/ }, () => ({
-      path: resolve('src/apps/cli/packed-catalogue.ts'),
-    }));
-    bundler.onLoad({ filter: /weigh-state\.ts$/ }, () => ({
-      contents: `export const weighState = (...args) => require(__dirname + '/whole.cjs').weighState(...args);`,
-    }));
-    bundler.onResolve({ filter: COMMAND }, ({ path, kind }) =>
-      kind === 'dynamic-import' ? { path, namespace: 'whole' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'whole' }, ({ path }) => ({
-      contents: `module.exports = require(__dirname + '/whole.cjs').commands[${JSON.stringify(path)}]();`,
-    }));
-  },
-};
-
-export const library = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys(dependencies),
-  plugins: [withoutExamples, withoutIdleWork],
-  logLevel: 'warning',
-};
-
-// CommonJS starts sooner than a module, and its `require` loads a library only in the command that uses it.
-export const executable = {
-  ...library,
-  format: 'cjs',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'importMeta.url' },
-  banner: {
-    js: "'use strict';const importMeta={get url(){return require('node:url').pathToFileURL(__filename).href}};",
-  },
-};
-
-/** Large libraries that one command or flag needs. Each is a file of its own, which nothing else has to parse. */
-export const APART = { 'src/apps/cli/rich-formats.ts': 'formats.cjs', 'src/apps/mcp/stdio-server.ts': 'mcp.cjs' };
-
-const keptApart = {
-  name: 'kept-apart',
-  setup(bundler) {
-    for (const [source, file] of Object.entries(APART))
-      bundler.onResolve({ filter: new RegExp(`/${basename(source, '.ts')}\\.js$`) }, () => ({
-        path: `./${file}`,
-        external: true,
-      }));
-  },
-};
-
-export const whole = { ...executable, plugins: [...executable.plugins, keptApart] };
-export const quick = { ...whole, minifyIdentifiers: true, plugins: [...whole.plugins, quickOnly] };
-
-export function wholeEntry() {
-  const paths = readdirSync('src/apps/cli')
-    .filter((file) => COMMAND.test(file))
-    .map((file) => JSON.stringify(`./${file.replace(/ts$/, 'js')}`));
-  const contents = `export { catalogue } from '../../rules/catalogue.generated.js';
-    export { weighState } from '../../engine/inspect/weigh-state.js';
-    export const commands = { ${paths.map((path) => `${path}: () => require(${path})`)} };`;
-  return { contents, resolveDir: 'src/apps/cli' };
+    pageText(),
+  ]);
+  const asFunction = (code) => inAscii(`(function(exports,require,module,__dirname){${code}\n})`);
+  const files = {
+    ...Object.fromEntries(chunks.map(({ fileName, code }) => [fileName, asFunction(code)])),
+    'kubevet.cjs': launcher[0].code,
+    'worker.cjs': worker[0].code,
+    'kubevet.html': page,
+    'rules.pack': packCatalogue(catalogue),
+  };
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return Object.keys(files);
 }

@@ -53,7 +53,6 @@ const recognisers: Recogniser[] = ${all};
 export const catalogue = {
   ids: ${JSON.stringify(ids)},
   load: (number: number): Recogniser => recognisers[number] as Recogniser,
-  whole: (): Recogniser[] => recognisers,
   table: ${JSON.stringify(table)},
 };
 `,
@@ -65,7 +64,7 @@ export const catalogue = {
 export const inAscii = (text) =>
   text.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** The rules as src/apps/cli/packed-catalogue.ts reads them: the index's length in ten digits, the index, each
+/** The rules as src/apps/start/packed-catalogue.ts reads them: the index's length in ten digits, the index, each
  * anchor's target and slot as 32-bit numbers, then each rule. */
 export function packCatalogue({ recognisers, table }) {
   const bodies = recognisers.map((recogniser) => Buffer.from(JSON.stringify(recogniser)));

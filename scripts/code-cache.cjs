@@ -1,12 +1,8 @@
-// Runs the built command on its arguments, then saves the code that V8 compiled on the way. See src/apps/cli/launch.ts.
+// Runs the built command on its arguments, then saves the code that V8 compiled on the way. See src/apps/start/loader.ts.
 const { writeFileSync } = require('node:fs');
-
-// A cache is accepted only under the flags that it was made with, and Node 22 counts one that was set and set back.
-// So src/apps/cli/engine-tuning.ts sets none in this run.
-require('node:v8').setFlagsFromString = () => {};
-const { script, cacheFile } = require('../dist/kubevet.cjs');
+const { cacheOf, chunks } = require('../dist/kubevet.cjs');
 
 process.on('exit', () => {
-  writeFileSync(cacheFile, script.createCachedData());
+  for (const [name, { script }] of chunks) writeFileSync(`dist/${cacheOf(name)}`, script.createCachedData());
   process.exitCode = 0;
 });

@@ -3,7 +3,6 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { withoutExamples } from './bundles.mjs';
 import { evaluate } from './catalogue.mjs';
 
 const web = fileURLToPath(new URL('../src/apps/web', import.meta.url));
@@ -16,8 +15,6 @@ const forBrowser = {
       const sibling = resolve(resolveDir, path.replace(/js$/, 'browser.ts'));
       return existsSync(sibling) ? { path: sibling } : undefined;
     });
-    // The page's one worker starts no others.
-    bundler.onLoad({ filter: /sources[\\/]worker-pool\.ts$/ }, () => ({ contents: 'export let WorkerPool;' }));
   },
 };
 
@@ -28,7 +25,7 @@ async function bundled(entry, options = {}) {
     minify: true,
     charset: 'utf8',
     target: ['chrome120', 'firefox115', 'safari17'],
-    plugins: [withoutExamples, forBrowser],
+    plugins: [forBrowser],
     logLevel: 'warning',
     write: false,
     ...options,

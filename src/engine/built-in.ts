@@ -1,4 +1,4 @@
-import { catalogue } from '../rules/catalogue.generated.js';
+import { catalogue } from '#catalogue';
 import type { Recogniser } from '../rules/rule.js';
 import { RuleSet } from './rule-set.js';
 

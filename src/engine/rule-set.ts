@@ -10,8 +10,6 @@ export interface Catalogue {
   ids: readonly string[];
   load: (number: number) => Recogniser;
   table: AnchorTable;
-  /** Every rule with its `inspect`, which `load` may leave out. */
-  whole: () => Recogniser[];
 }
 
 export type { Candidate } from './match/matcher.js';
@@ -27,6 +25,7 @@ export class RuleSet {
   private readonly loaded: (Recogniser | undefined)[];
   private readonly matchers: (Matcher[] | undefined)[];
   private readonly alternatives: (Alternatives | undefined)[];
+  private readonly derived = new Map<unknown, unknown>();
   private cachedIndex: AnchorIndex | undefined;
 
   constructor(
@@ -55,6 +54,12 @@ export class RuleSet {
     return this.cachedIndex;
   }
 
+  /** What `compute` gives for these rules, worked out once. */
+  derive<T>(compute: (rules: RuleSet) => T): T {
+    if (!this.derived.has(compute)) this.derived.set(compute, compute(this));
+    return this.derived.get(compute) as T;
+  }
+
   get ids(): string[] {
     return [...this.numbers.keys()].sort();
   }
@@ -71,21 +76,6 @@ export class RuleSet {
 
   allRules(): Rule[] {
     return this.ids.flatMap((id) => this.rule(id) ?? []);
-  }
-
-  /** The rules that can tell from the state that their fault is over. */
-  judges(): Rule[] {
-    return this.catalogue
-      .whole()
-      .filter(isRule)
-      .filter(({ isOver }) => isOver);
-  }
-
-  inspectors(): Rule[] {
-    return this.catalogue
-      .whole()
-      .filter(isRule)
-      .filter(({ inspect, inspectHost }) => inspect ?? inspectHost);
   }
 
   /** The alternatives of a message that hold one of its anchors. */

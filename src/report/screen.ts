@@ -1,4 +1,4 @@
-import colours from 'picocolors';
+import styles from 'ansi-styles';
 import { widthOf, wrapCommand, wrapText } from './wrap.js';
 
 export interface ScreenOptions {
@@ -10,15 +10,23 @@ export interface ScreenOptions {
 type Paint = (text: string) => string;
 const plain: Paint = (text) => text;
 
+const painting =
+  ({ open, close }: { open: string; close: string }): Paint =>
+  (text) =>
+    open + text + close;
+const STYLES = ['bold', 'dim', 'cyan', 'green', 'magenta', 'red', 'yellow'] as const;
+
 /** Collects lines that fit a terminal. Text is wrapped first and coloured after, so colour never counts as width. */
 export class Screen {
   readonly width: number;
-  readonly paint: ReturnType<typeof colours.createColors>;
+  readonly paint: Record<(typeof STYLES)[number], Paint>;
   private readonly lines: string[] = [];
 
   constructor({ width = 100, colour = false }: ScreenOptions) {
     this.width = Math.max(30, width);
-    this.paint = colours.createColors(colour);
+    this.paint = Object.fromEntries(
+      STYLES.map((name) => [name, colour ? painting(styles[name]) : plain]),
+    ) as Screen['paint'];
   }
 
   /** `lead` is the indentation, and may end in a bullet that later lines hang under. */

@@ -192,9 +192,4 @@ describe('kubevet web', () => {
     expect(kubevet(['web', '-f', file, '--force']).status).toBe(0);
     expect(readFileSync(file, 'utf8') === page).toBe(true);
   });
-
-  test('no other command parses the view', () => {
-    const holdsView = (file) => readFileSync(`dist/${file}`, 'latin1').includes('What causes what');
-    expect(['quick.js', 'whole.cjs', 'formats.cjs'].map(holdsView)).toEqual([false, false, true]);
-  });
 });

@@ -6,7 +6,7 @@ import { didYouMean } from '../../text/nearest.js';
 import { diagnose } from '../diagnose/files.js';
 import { hintAtLiveRepair } from './closing-notes.js';
 import { complain, isTerminal, tell } from './console.js';
-import { tuneEngine } from './engine-tuning.js';
+import { limitHeapWhenLarge } from './heap-limit.js';
 import { GETTING_STARTED } from './help.js';
 import type { ReportFlags } from './options.js';
 import { ProgressBar } from './progress.js';
@@ -48,7 +48,7 @@ export async function runDiagnose(
   const bar = new ProgressBar();
   const inputs = names.map((name) => (name === '-' ? { name: 'stdin', bytes: chunksOfStandardInput() } : name));
   const keeper = flags.output === 'html' ? new (await import('./rich-formats.js')).ContextKeeper() : undefined;
-  const noteRead = tuneEngine();
+  const noteRead = limitHeapWhenLarge();
   const report = await diagnose(inputs, {
     ...preferences,
     since: flags.since,

@@ -7,6 +7,7 @@ import { type DiagnoseFlags, runDiagnose } from './diagnose-command.js';
 import { reasonToShow } from './errors.js';
 import { EXAMPLES, helpStyle, usageError } from './help.js';
 import { addReportOptions, type Finish, isPlugin } from './options.js';
+import { addOtherCommands } from './other-commands.js';
 import { refuseRepeatedFlags } from './repeated-flags.js';
 
 function createProgram(language: Language, finish: Finish): Command {
@@ -71,15 +72,6 @@ function commandFirst(args: readonly string[], program: Command): string[] {
   return isCommand ? [args[at] as string, ...args.toSpliced(at, 1)] : [...args];
 }
 
-/** Declaring them all would slow a paste, whose words are flags, their values, and paths. */
-const mayNeedOtherCommands = (args: readonly string[]): boolean =>
-  isPlugin() ||
-  args.some(
-    (arg, i) =>
-      /^(?:-[a-z]*h[a-z]*|--help|(?!diagnose$)[a-z]+)$/i.test(arg) &&
-      !['-o', '--output', '--lang', '--distro'].includes(args[i - 1] ?? ''),
-  );
-
 /** Runs a command line and returns its exit status. It never throws. */
 export async function run(args: readonly string[]): Promise<number> {
   const language = languageOf(args);
@@ -90,7 +82,7 @@ export async function run(args: readonly string[]): Promise<number> {
       status = await result;
     };
     const program = createProgram(language, finish);
-    if (mayNeedOtherCommands(args)) (await import('./other-commands.js')).addOtherCommands(program, language, finish);
+    addOtherCommands(program, language, finish);
     refuseRepeatedFlags(program);
     program.hook('preSubcommand', (_, command) => {
       if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;

@@ -1,4 +1,4 @@
-// Built into a file of its own, so that no other format pays for parsing it. See scripts/bundles.mjs.
+// Imported on demand, so that no other format pays for parsing it.
 
 import type { RuleSet } from '../../engine/rule-set.js';
 import type { Report } from '../../model/report/report.js';

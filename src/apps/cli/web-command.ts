@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { readBuilt } from '#built-files';
 import { InputError, type Reason } from '../../text/input-error.js';
 import type { Language } from '../../text/language.js';
-import { readPage } from '../web/page-file.js';
 import { LOOPBACK, servePage } from '../web/serve.js';
 import { complain, print } from './console.js';
 
@@ -25,7 +25,7 @@ const WRITE_FAILURES: Record<string, Reason> = {
 };
 
 function writePage(file: string, { force, lang }: WebFlags): void {
-  const page = readPage();
+  const page = readBuilt('kubevet.html').toString();
   if (file === '-') {
     print(page);
     return;
@@ -46,7 +46,7 @@ function writePage(file: string, { force, lang }: WebFlags): void {
 }
 
 async function listen(typed: string | undefined): Promise<Server> {
-  const page = readPage();
+  const page = readBuilt('kubevet.html').toString();
   if (typed === undefined) return servePage(page, USUAL_PORT).catch(() => servePage(page, 0));
   if (!/^\d+$/.test(typed) || Number(typed) > 65535)
     throw new InputError({

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { workerScript } from '#built-files';
 import type { Observer } from '../../engine/match/observe.js';
 import type { Task } from '../../engine/scan/select.js';
 import { Share } from '../../engine/scan/share.js';
 import type { TaskReply, Threads } from '../../engine/scan/text-intake.js';
 import type { Recogniser } from '../../rules/rule.js';
-import { workerScript } from './worker-file.js';
 
 export interface WorkerSetup {
   added: readonly Recogniser[];

@@ -11,6 +11,7 @@ import { objectAt } from '../graph/ties.js';
 import { type Observer, observe } from '../match/observe.js';
 import { subjectLabel, subjectOf, withPlace } from '../match/subject.js';
 import { addSighting, emptyTally, type Stream, type Tally } from '../match/tally.js';
+import { RULES_WITH_CODE } from './checks.js';
 import { recordsOfObject } from './object-records.js';
 
 export interface Inspected {
@@ -111,7 +112,7 @@ export function inspect(state: State, observer: Observer): Inspected {
     observe({ ...record, form: 'state', severity: 'error' }, tallyOf(source), observer);
   }
   const lastResorts: [Rule, Observation][] = [];
-  for (const rule of state.isEmpty ? [] : observer.rules.inspectors()) {
+  for (const rule of state.isEmpty ? [] : RULES_WITH_CODE) {
     guarded(
       () => rule.id,
       () => {

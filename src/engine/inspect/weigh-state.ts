@@ -12,6 +12,7 @@ import type { Observer } from '../match/observe.js';
 import type { Sighting } from '../match/tally.js';
 import { judgeBy } from '../timeline/by-state.js';
 import type { StateJudge } from '../timeline/timeline.js';
+import { RULES_WITH_CODE } from './checks.js';
 import { type Inspected, inspect } from './inspect.js';
 
 /** What objects, certificates and probes add to a diagnosis. */
@@ -45,7 +46,7 @@ export function weighState(state: State, observer: Observer): Weighed {
   const nodes = [...state.hosts.keys()].sort().map((name) => nodeRead(state.hosts.get(name) as Host, state, safe));
   return {
     ...inspect(state, observer),
-    judge: judgeBy(state, observer.rules),
+    judge: judgeBy(state, RULES_WITH_CODE),
     tiesOf: (sighting) => tiesOf(sighting, state),
     summary: {
       ...clusterRead(state),

@@ -20,17 +20,6 @@ interface Conditions {
 
 const compile = (sources: readonly string[]): Alternatives => new Alternatives(sources.flatMap(patternsOf));
 
-const details = new WeakMap<Recogniser, Alternatives[]>();
-
-export function detailsOf(recogniser: Recogniser): Alternatives[] {
-  let compiled = details.get(recogniser);
-  if (!compiled) {
-    compiled = ((isRule(recogniser) && recogniser.details) || []).map((source) => compile([source]));
-    details.set(recogniser, compiled);
-  }
-  return compiled;
-}
-
 /** One message of a rule, compiled as far as records have called for. */
 export class Matcher {
   readonly role: Trigger['role'];
@@ -38,6 +27,7 @@ export class Matcher {
   private readonly forms: readonly RecordForm[] | undefined;
   private readonly implied: Readonly<Facts> | undefined;
   private compiled: Conditions | undefined;
+  private compiledDetails: Alternatives[] | undefined;
 
   constructor(
     readonly recogniser: Recogniser,
@@ -51,6 +41,13 @@ export class Matcher {
 
   suits(form: RecordForm): boolean {
     return this.forms === undefined || this.forms.includes(form);
+  }
+
+  /** Its rule's patterns for further facts. */
+  get details(): Alternatives[] {
+    const { recogniser } = this;
+    this.compiledDetails ??= ((isRule(recogniser) && recogniser.details) || []).map((source) => compile([source]));
+    return this.compiledDetails;
   }
 
   get conditions(): Conditions {

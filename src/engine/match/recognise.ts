@@ -5,7 +5,7 @@ import type { Match } from '../../rules/match-pattern.js';
 import { isRule } from '../../rules/rule.js';
 import { type Squeezed, Squeezer, squeezeLiteral } from '../../text/squeeze.js';
 import type { Candidate, RuleSet } from '../rule-set.js';
-import { detailsOf, type Matcher } from './matcher.js';
+import type { Matcher } from './matcher.js';
 import { chooseWinner, type Hit } from './precedence.js';
 
 /** What one record says. */
@@ -50,7 +50,7 @@ export function recognise(record: LogRecord, rules: RuleSet, isPaste = false): R
     else complaint ??= hit;
   }
   const best = chooseWinner(messages) ?? complaint;
-  const winner = best && winnerOf(best, subject, false);
+  const winner = best && winnerOf(best, subject, rules, false);
   const mayHideCause = !best || (isRule(best.recogniser) && best.recogniser.kind === 'symptom');
   const mayBeCut = (): boolean =>
     CUT_MARK.test(record.text.slice(-4)) || (isPaste && (record.severity ?? 'info') !== 'info');
@@ -99,9 +99,9 @@ function spanOf(start: number, end: number, { offsets }: Squeezed): [number, num
   return [offsets[start] as number, (offsets[end - 1] as number) + 1];
 }
 
-function winnerOf(hit: Hit, subject: Squeezed, presumed: boolean): Winner {
+function winnerOf(hit: Hit, subject: Squeezed, rules: RuleSet, presumed: boolean): Winner {
   const { target, recogniser, role, message, facts } = hit;
-  for (const detail of detailsOf(recogniser)) {
+  for (const detail of rules.matcher(target).details) {
     const found = detail.match(subject)?.facts;
     for (const name in found) facts[name] ??= found[name] as string;
   }
@@ -130,7 +130,7 @@ function presumeCutEnd(
   const winners = rules.index.findCut(squeezed).flatMap(({ anchor, missing }) => {
     const subject = ofRecord.squeeze(stump + missing);
     const hit = hitsOf([anchor], subject, record, rules, neighbours).find(({ role }) => role === 'message');
-    return hit ? [winnerOf(hit, subject, true)] : [];
+    return hit ? [winnerOf(hit, subject, rules, true)] : [];
   });
   const [first] = winners;
   return winners.every((winner) => winner.recogniser === first?.recogniser) ? first : undefined;

@@ -35,18 +35,18 @@ class LearningSieve {
   }
 }
 
-const sieves = new WeakMap<RuleSet, LearningSieve>();
+const placeForSieve = (): { sieve?: LearningSieve | undefined } => ({});
 
 /** The lines of a block that may match a rule, or undefined if nearly all may. `noise` is what is worth ruling out. */
 export function candidatesIn(bytes: Uint8Array, rules: RuleSet, noise: readonly number[]): Candidates | undefined {
   if (rules.hasShortAnchors) return undefined;
-  const sieve = sieves.get(rules) ?? new LearningSieve(rules);
-  sieves.set(rules, sieve);
+  const kept = rules.derive(placeForSieve);
+  kept.sieve ??= new LearningSieve(rules);
   try {
-    return sieve.candidatesIn(bytes, noise);
+    return kept.sieve.candidatesIn(bytes, noise);
   } catch (error) {
     if (!(error instanceof StoreFull)) throw error;
-    sieves.delete(rules);
+    kept.sieve = undefined;
     return undefined;
   }
 }

@@ -1,8 +1,8 @@
 import type { Host } from '../../model/host/host.js';
 import { present } from '../../model/lookup.js';
 import type { State } from '../../model/state.js';
+import type { Rule } from '../../rules/rule.js';
 import { elapsed } from '../../text/time.js';
-import type { RuleSet } from '../rule-set.js';
 import { verdictOfHost } from './by-host.js';
 import { verdictOfObjects } from './by-objects.js';
 import type { StateJudge, TimedSighting } from './timeline.js';
@@ -16,8 +16,8 @@ function hostOf({ stream: { origin }, place }: TimedSighting, state: State): Hos
 }
 
 /** State outranks messages: the node that wrote one, its rule's own test, and then its object may each show it to be over. */
-export function judgeBy(state: State, rules: RuleSet): StateJudge {
-  const whole = new Map(rules.judges().map((rule) => [rule.id, rule]));
+export function judgeBy(state: State, rules: readonly Rule[]): StateJudge {
+  const whole = new Map(rules.map((rule) => [rule.id, rule]));
   return (sighting) => {
     const { ended, samples, count } = sighting;
     const host = hostOf(sighting, state);

@@ -1,8 +1,28 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
-test('V8 accepts the code cache that the build made', () => {
-  const probe = `process.argv = ['node', 'kubevet', '--version'];
-    console.log(require('./dist/kubevet.cjs').script.cachedDataRejected);`;
-  expect(execFileSync(process.execPath, ['-e', probe], { encoding: 'utf8' }).split('\n')).toContain('false');
+/** The chunks that a run loads, each with whether V8 rejected its cache. */
+function chunksOf(...args) {
+  const probe = `process.argv = ${JSON.stringify(['node', 'kubevet', ...args])};
+    const { chunks } = require('./dist/kubevet.cjs');
+    process.on('exit', () => {
+      require('node:fs').writeSync(3, JSON.stringify([...chunks].map(([name, { script }]) => [name, script.cachedDataRejected])));
+      process.exitCode = 0;
+    });`;
+  return JSON.parse(execFileSync('sh', ['-c', '"$0" -e "$1" 3>&1 >/dev/null', process.execPath, probe]));
+}
+
+test('V8 accepts the code cache of every chunk that a paste loads', () => {
+  const chunks = chunksOf('examples/paste.txt');
+  expect(chunks).toContainEqual(['main.js', false]);
+  expect(chunks.filter(([, isRejected]) => isRejected !== false)).toEqual([]);
+});
+
+test('only the HTML report loads the view', () => {
+  const holdsView = (...args) =>
+    chunksOf('examples/paste.txt', ...args).some(([name]) =>
+      readFileSync(`dist/${name}`, 'latin1').includes('What causes what'),
+    );
+  expect([holdsView(), holdsView('-o', 'html')]).toEqual([false, true]);
 });

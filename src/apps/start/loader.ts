@@ -1,0 +1,32 @@
+import { Script } from 'node:vm';
+import { readBuilt } from '#built-files';
+
+// Compiling takes longer than diagnosing a paste. So the command is split into chunks at its dynamic imports, and the
+// build saves V8's compiled code for those that a paste loads. Under any other Node they are compiled as usual.
+
+export const cacheOf = (chunk: string): string => `${chunk}.${process.versions.node}-${process.arch}.cache`;
+
+/** The chunks that have been loaded. */
+export const chunks = new Map<string, { script: Script; exports: object }>();
+
+function compiledCode(chunk: string): Buffer | undefined {
+  try {
+    return readBuilt(cacheOf(chunk));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The `require` of every chunk. The build has made each an ASCII file that holds one function. */
+export function load(path: string): unknown {
+  if (!path.startsWith('./')) return require(path);
+  const name = path.slice(2);
+  let chunk = chunks.get(name);
+  if (!chunk) {
+    const script = new Script(readBuilt(name).toString('latin1'), { filename: name, cachedData: compiledCode(name) });
+    chunk = { script, exports: {} };
+    chunks.set(name, chunk);
+    script.runInThisContext()(chunk.exports, load, chunk, __dirname);
+  }
+  return chunk.exports;
+}
