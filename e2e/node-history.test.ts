@@ -37,7 +37,7 @@ test('a corrected kubelet setting stays past when the kubelet is merely stopped'
 test('a removed API server flag is past once the server is ready, and a stopped etcd then comes first', async () => {
   const unit = '/run/units/kube-apiserver';
   await lab.sh(
-    `cp ${unit} /run/unit; systemctl stop kube-apiserver; echo "$(cat /run/unit) --insecure-port=0" >${unit}`,
+    `cp ${unit} /run/unit; kill -KILL $(cat ${unit}.pid); sleep 1; echo "$(cat /run/unit) --insecure-port=0" >${unit}`,
   );
   await lab.sh('systemctl start kube-apiserver; sleep 1');
   const broken = await lab.report(['node']);

@@ -9,6 +9,8 @@ import { LONGEST_PAUSE, LONGEST_START, type StateJudge, type TimedSighting } fro
 
 /** A service that has just started fails again within this, if it is going to. */
 const RETRY = 5 * SECOND;
+/** The longest that a client of the API server waits before it tries again, and a little. */
+const BACK_OFF = 35 * SECOND;
 /** The boot time, from which starts are counted, and the times of lines are both in whole seconds. */
 const CLOCK_DOUBT = 2 * SECOND;
 
@@ -25,18 +27,22 @@ function isGoingOn({ first, last }: Sighting, silence: number): boolean {
   return span > 30 * SECOND && silence < span;
 }
 
-/** What a working node makes of a line of its own logs, which was last written at `time`. */
+/** What a node makes of a line of its own logs, which was last written at `time`. */
 export function verdictOfHost(
   sighting: TimedSighting,
   { host, time, state }: { host: Host; time: number; state: State },
 ): ReturnType<StateJudge> {
   const log = host.logs.find(({ source }) => source === sighting.stream.origin.source);
-  if (!log || !isWorking(host, state)) return undefined;
+  if (!log) return undefined;
+  const works = isWorking(host, state);
   // When one component restarts, all the others complain.
   const starts = (present(host.services) ?? []).flatMap((service) => service.startedAt ?? []);
   const isOfStart = starts.some((start) => Math.abs(time - start) < LONGEST_START);
-  const hasStopped = host.time - time > RETRY || state.survey?.isComplete;
+  const hasStopped = works
+    ? host.time - time > RETRY || state.survey?.isComplete
+    : host.time - time > BACK_OFF && !sighting.isFatal;
   if (sighting.rule.settles && isOfStart && hasStopped && !isGoingOn(sighting, host.time - time)) return 'settled';
+  if (!works) return undefined;
   const startedAt = present(serviceOf(host, log.service))?.startedAt;
   const isOfEarlierRun = startedAt && time < startedAt + CLOCK_DOUBT && host.time - startedAt > RETRY;
   return isOfEarlierRun || host.time - time > LONGEST_PAUSE ? 'past' : undefined;
