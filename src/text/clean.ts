@@ -8,24 +8,12 @@ const NEEDS_CLEANING = /[^\t -~]|\*\*|&#?\w{2,6};|\\u00|\\x1b|\\033|\^\[|#033/;
 const MAY_NEED_CLEANING = /[^\t !"$%'-)+-[\]_-~]/;
 const QUOTE_MARKERS = /^ {0,3}(?:>(?: |$)|>(?=>))+/;
 
-const ENTITIES: Record<string, string> = {
-  amp: '&',
-  apos: "'",
-  gt: '>',
-  hellip: '…',
-  ldquo: '"',
-  lsquo: "'",
-  lt: '<',
-  nbsp: ' ',
-  quot: '"',
-  rdquo: '"',
-  rsquo: "'",
-};
+/** The library unpacks its table as it loads, which only a line with an entity should wait for. */
+let entities: typeof import('entities/decode') | undefined;
 
-function decodeEntity(entity: string, name: string): string {
-  if (name[0] !== '#') return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] as string) : entity;
-  const code = Number(`0${name.slice(1)}`);
-  return code >= 32 && code < 0xd800 ? String.fromCharCode(code) : ' ';
+function decodeEntity(_: string, name: string): string {
+  entities ??= require('entities/decode') as typeof import('entities/decode');
+  return entities.decodeHTMLStrict(`&${name};`).replace(/[\0-\x1f]/, ' ');
 }
 
 /** Removes what could move a terminal's cursor or reorder its text. */

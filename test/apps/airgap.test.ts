@@ -37,7 +37,8 @@ async function serve(answer, { isPlain = false } = {}) {
 
 describe('lists', () => {
   const text = 'rancher/shell:v0.2.1\nquay.io/jetstack/cert-manager-webhook:v1.15.3\n';
-  const namesIn = (content) => readImageLists([join(folderWith({ list: content }), 'list')])[0].images.map(fullName);
+  const namesIn = async (content) =>
+    (await readImageLists([join(folderWith({ list: content }), 'list')]))[0].images.map(fullName);
 
   test.each([
     ['CRLF and a byte order mark', `\ufeff${text.replaceAll('\n', '\r\n')}`],
@@ -46,7 +47,7 @@ describe('lists', () => {
     ['comments and blank lines', `# 镜像\n\n  ${text.replaceAll('\n', '\t# needed\n\n')}`],
     ['sources', text.replaceAll('\n', ' core,fleet:104.1.0+up0.10.4\n')],
     ['quotes and dashes', text.replace(/.+/g, '- "$&"')],
-  ])('%s', (_, content) => expect(namesIn(content)).toEqual(namesIn(text)));
+  ])('%s', async (_, content) => expect(await namesIn(content)).toEqual(await namesIn(text)));
 
   test.each([
     ['busybox', 'docker.io/library/busybox:latest'],
@@ -155,7 +156,7 @@ describe('check', () => {
     expect(await check({ url: url.replace('http://', '') })).toMatchObject(unknown('http://'));
   });
 
-  test("a saved login is the named registry's, from the file or from its credential program", () => {
+  test("a saved login is the named registry's, from the file or from its credential program", async () => {
     const auths = { 'https://a.example/v1/': { auth: btoa('ann:p:w') }, 'b.example': {} };
     const folder = folderWith({ 'config.json': JSON.stringify({ auths, credHelpers: { 'b.example': 'test' } }) });
     writeFileSync(
@@ -164,7 +165,7 @@ describe('check', () => {
       { mode: 0o755 },
     );
     const loginAt = (host) => savedLogin(parseRegistry(host), { DOCKER_CONFIG: folder, PATH: folder });
-    expect(['a.example/project', 'b.example', 'a.example:5000'].map(loginAt)).toEqual([
+    expect(await Promise.all(['a.example/project', 'b.example', 'a.example:5000'].map(loginAt))).toEqual([
       { username: 'ann', password: 'p:w' },
       { username: 'b.example', password: 's' },
       undefined,

@@ -69,7 +69,7 @@ export async function checkRegistry(listed: readonly Image[], options: CheckOpti
   const { registry, env = process.env, lang = 'en' } = options;
   const images = distinct(listed);
   const web = new WebClient(options);
-  const client = new RegistryClient(registry, web, () => options.login ?? savedLogin(registry, env));
+  const client = new RegistryClient(registry, web, async () => options.login ?? savedLogin(registry, env));
   let done = 0;
   const examine = (image: Image): Promise<Verdict> =>
     verdictOn(image, client, options).finally(() => options.onProgress?.(++done, images.length));

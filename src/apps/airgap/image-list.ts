@@ -61,5 +61,8 @@ function filesAt(path: string): string[] {
 }
 
 /** Files, standard input, and the release lists in folders. */
-export const readImageLists = (paths: readonly string[]): ImageList[] =>
-  paths.flatMap(filesAt).map((file) => parseImageList(readSavedText(file), file));
+export async function readImageLists(paths: readonly string[]): Promise<ImageList[]> {
+  const lists: ImageList[] = [];
+  for (const file of paths.flatMap(filesAt)) lists.push(parseImageList(await readSavedText(file), file));
+  return lists;
+}

@@ -42,8 +42,8 @@ function fromProgram(name: string, server: string, env: NodeJS.ProcessEnv): Logi
   return stored && { username: stored.Username, password: stored.Secret };
 }
 
-function fromFile(path: string, registry: RegistryAddress, env: NodeJS.ProcessEnv): Login | undefined {
-  const config = parseJson(readSavedText(path).trim() || '{}', CONFIG);
+async function fromFile(path: string, registry: RegistryAddress, env: NodeJS.ProcessEnv): Promise<Login | undefined> {
+  const config = parseJson((await readSavedText(path)).trim() || '{}', CONFIG);
   if (!config)
     throw new InputError({
       en: `${path} is not valid. Log in again, or give --username and --password-stdin`,
@@ -63,14 +63,14 @@ function fromFile(path: string, registry: RegistryAddress, env: NodeJS.ProcessEn
 }
 
 /** What `docker login`, `podman login` or `skopeo login` saved for this registry, and for no other. */
-export function savedLogin(registry: RegistryAddress, env: NodeJS.ProcessEnv): Login | undefined {
+export async function savedLogin(registry: RegistryAddress, env: NodeJS.ProcessEnv): Promise<Login | undefined> {
   const files = [
     env.REGISTRY_AUTH_FILE,
     join(env.DOCKER_CONFIG || join(env.HOME || homedir(), '.docker'), 'config.json'),
     env.XDG_RUNTIME_DIR && join(env.XDG_RUNTIME_DIR, 'containers/auth.json'),
   ];
   for (const path of files) {
-    const login = path && existsSync(path) ? fromFile(path, registry, env) : undefined;
+    const login = path && existsSync(path) ? await fromFile(path, registry, env) : undefined;
     if (login) return login;
   }
   return undefined;

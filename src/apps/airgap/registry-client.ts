@@ -86,7 +86,8 @@ function waitAskedBy({ headers }: WebAnswer, retries: number): number {
 export class RegistryClient {
   private challenge: Challenge | undefined;
   private readonly tokens = new Map<string, Promise<string>>();
-  private known: { login: Login | undefined } | undefined;
+  private search: Promise<Login | undefined> | undefined;
+  private login: Login | undefined;
   private isLoginWithheld = false;
   private resumeAt = 0;
   private failures = 0;
@@ -96,7 +97,7 @@ export class RegistryClient {
   constructor(
     private readonly address: RegistryAddress,
     private readonly web: WebClient,
-    private readonly findLogin: () => Login | undefined,
+    private readonly findLogin: () => Promise<Login | undefined>,
   ) {}
 
   /** Makes sure that a registry is there, without which a 404 would mean nothing, and tries the login once. */
@@ -126,10 +127,12 @@ export class RegistryClient {
     throw isDenied && !answer.isForeign ? this.denial() : this.refusal(answer);
   }
 
-  private get login(): Login | undefined {
+  /** Looked for only once the registry asks for one. */
+  private async neededLogin(): Promise<Login | undefined> {
     try {
-      this.known ??= { login: this.findLogin() };
-      return this.known.login;
+      this.search ??= this.findLogin();
+      this.login = await this.search;
+      return this.login;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.halt = new Undecided(error.reason);
@@ -165,7 +168,9 @@ export class RegistryClient {
   }
 
   private async authorizationFor(repository: string): Promise<string | undefined> {
-    if (this.challenge?.scheme !== 'bearer') return this.challenge && this.login && basic(this.login);
+    if (!this.challenge) return undefined;
+    const login = await this.neededLogin();
+    if (this.challenge.scheme !== 'bearer') return login && basic(login);
     const token = this.tokens.get(repository) ?? this.newToken(this.challenge, repository);
     this.tokens.set(repository, token);
     return token;

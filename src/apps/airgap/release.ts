@@ -87,7 +87,7 @@ export const addressOfAsset = ({ product, version, file }: Asset, mirror = GITHU
 
 async function fetchList(web: WebClient, address: string): Promise<ImageList> {
   const answer = await web.get(new URL(address), '*/*').catch(asRequestError);
-  if (!(answer instanceof Error) && answer.status === 200) return parseImageList(savedText(answer.body), address);
+  if (!(answer instanceof Error) && answer.status === 200) return parseImageList(await savedText(answer.body), address);
   const { en, zh } =
     answer instanceof ConnectionError
       ? connectionReason(answer)

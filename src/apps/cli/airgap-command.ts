@@ -78,14 +78,14 @@ function wantedBy(flags: PlanFlags): Wanted {
 export async function runPlan(flags: PlanFlags): Promise<number> {
   const { lang: language, write: folder, username } = flags;
   const isJson = flags.output === 'json';
-  const authority = flags.caFile === undefined ? undefined : readAuthority(flags.caFile);
+  const authority = flags.caFile === undefined ? undefined : await readAuthority(flags.caFile);
   const use =
     flags.registry === undefined ? undefined : { address: parseRegistry(flags.registry), username, authority };
   const { timeout } = connectOptionsOf(flags);
   const download = (assets: readonly Asset[]) => downloadLists(assets, flags.mirror, { authority, timeout });
   const plan = await planImages(
     wantedBy(flags),
-    readImageLists(flags.images ?? []),
+    await readImageLists(flags.images ?? []),
     flags.download ? download : undefined,
   );
   const settings = use ? settingFiles(plan, use) : {};
@@ -109,14 +109,14 @@ export async function runPlan(flags: PlanFlags): Promise<number> {
   return 0;
 }
 
-function loginOf({ username: typed, passwordStdin, images }: CheckFlags): Login | undefined {
+async function loginOf({ username: typed, passwordStdin, images }: CheckFlags): Promise<Login | undefined> {
   if (passwordStdin && images?.includes('-'))
     throw refusal(
       'Standard input cannot hold both the password and the list. Put the password in REGISTRY_PASSWORD.',
       '标准输入不能同时用于密码和镜像列表。请把密码放到 REGISTRY_PASSWORD 里。',
     );
   const username = typed ?? process.env.REGISTRY_USERNAME;
-  const password = passwordStdin ? readSavedText('-').replace(/\r?\n$/, '') : process.env.REGISTRY_PASSWORD;
+  const password = passwordStdin ? (await readSavedText('-')).replace(/\r?\n$/, '') : process.env.REGISTRY_PASSWORD;
   if (username && password) return { username, password };
   if (!typed && !passwordStdin && !password) return undefined;
   throw refusal(
@@ -134,8 +134,8 @@ export async function runCheck(flags: CheckFlags): Promise<number> {
       '请指定镜像仓库和镜像列表，例如：kubevet airgap check --registry registry.example.com --images rancher-images.txt',
     );
   const registry = parseRegistry(flags.registry);
-  const login = loginOf(flags);
-  const images = distinct(readImageLists(flags.images).flatMap((list) => list.images));
+  const login = await loginOf(flags);
+  const images = distinct((await readImageLists(flags.images)).flatMap((list) => list.images));
   if (folder && !flags.force) refuseToReplace(folder, copyFileNames(MISSING_STEM));
   // A folder that cannot be made is better known before hundreds of requests.
   if (folder) writeFiles(folder, {});
@@ -144,7 +144,7 @@ export async function runCheck(flags: CheckFlags): Promise<number> {
     registry,
     login,
     platform: parsePlatform(flags.arch),
-    authority: flags.caFile === undefined ? undefined : readAuthority(flags.caFile),
+    authority: flags.caFile === undefined ? undefined : await readAuthority(flags.caFile),
     skipsVerification: flags.insecureSkipTlsVerify,
     timeout: connectOptionsOf(flags).timeout,
     concurrency: concurrencyOf(flags.concurrency),

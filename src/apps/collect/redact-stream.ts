@@ -1,7 +1,8 @@
-import { asBuffer, type Chunks, fromBareReturns, fromUtf16, peek } from '../../sources/bytes/byte-stream.js';
+import { asBuffer, type Chunks, peek } from '../../sources/bytes/byte-stream.js';
+import { inUtf8 } from '../../sources/bytes/encoding.js';
 import { sniffContainer } from '../../sources/files/sniff.js';
 import { printable } from '../../text/clean.js';
-import { decodeText, sniffEncoding } from '../../text/decode.js';
+import { decodeText, isBinary } from '../../text/decode.js';
 import { InputError } from '../../text/input-error.js';
 import type { Pseudonyms } from '../../text/masking/pseudonyms.js';
 import { SecretLines } from '../../text/masking/secret-lines.js';
@@ -17,15 +18,14 @@ async function textChunks(source: Chunks): Promise<Chunks> {
   return plainChunks({ head, chunks });
 }
 
-function plainChunks({ head, chunks }: { head: Buffer; chunks: Chunks }): Chunks {
-  const encoding = sniffEncoding(head);
-  if (encoding === 'binary' || sniffContainer(head))
+async function plainChunks(saved: { head: Buffer; chunks: Chunks }): Promise<Chunks> {
+  const { head, chunks } = await peek(inUtf8(saved.chunks, HEAD_BYTES), HEAD_BYTES);
+  if (sniffContainer(saved.head) || isBinary(head))
     throw new InputError({
       en: 'it is an archive or binary data, and only text can be cleaned. Unpack it and give its files one at a time',
       zh: '这是压缩包或二进制数据，只能处理文本。请先解压，再逐个文件处理',
     });
-  if (encoding !== 'bytes') return fromUtf16(chunks, encoding);
-  return head.includes(0x0d) && !head.includes(0x0a) ? fromBareReturns(chunks) : chunks;
+  return chunks;
 }
 
 /** A text in any encoding, in pieces of whole lines. */

@@ -1,15 +1,16 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { decodeText, sniffEncoding } from '../../text/decode.js';
+import { textOf } from '../../sources/bytes/encoding.js';
+import { isBinary } from '../../text/decode.js';
 import { reasonFor } from '../../text/failure.js';
 import { InputError } from '../../text/input-error.js';
 
 const LARGEST_FILE = 8 << 20;
 
-/** Text however it was saved: UTF-8 or UTF-16, with or without a byte order mark. */
-export function savedText(bytes: Uint8Array): string {
-  const encoding = sniffEncoding(bytes);
-  if (encoding === 'binary') throw new InputError({ en: 'it is not text', zh: '这不是文本文件' });
-  return encoding === 'bytes' ? decodeText(bytes).replace(/^\ufeff/, '') : new TextDecoder(encoding).decode(bytes);
+/** Text however it was saved. */
+export async function savedText(bytes: Uint8Array): Promise<string> {
+  const text = await textOf(bytes);
+  if (isBinary(Buffer.from(text))) throw new InputError({ en: 'it is not text', zh: '这不是文本文件' });
+  return text;
 }
 
 /** Reads to the end and not to a size, because the path may be a pipe. */
@@ -27,11 +28,11 @@ function bytesOf(descriptor: number): Buffer {
 }
 
 /** A small text file that a flag names. `-` is standard input. */
-export function readSavedText(path: string): string {
+export async function readSavedText(path: string): Promise<string> {
   let descriptor = 0;
   try {
     if (path !== '-') descriptor = openSync(path, 'r');
-    return savedText(bytesOf(descriptor));
+    return await savedText(bytesOf(descriptor));
   } catch (error) {
     const { en, zh } = reasonFor(error);
     throw new InputError({ en: `Cannot read ${path}: ${en}.`, zh: `无法读取 ${path}：${zh}。` });
@@ -41,8 +42,10 @@ export function readSavedText(path: string): string {
 }
 
 /** The certificates of a CA file, without any key that is kept beside them. */
-export function readAuthority(path: string): string {
-  const blocks = readSavedText(path).match(/-----BEGIN CERTIFICATE-----[\w+/=\r\n\t ]+-----END CERTIFICATE-----/g);
+export async function readAuthority(path: string): Promise<string> {
+  const blocks = (await readSavedText(path)).match(
+    /-----BEGIN CERTIFICATE-----[\w+/=\r\n\t ]+-----END CERTIFICATE-----/g,
+  );
   if (blocks) return `${blocks.join('\n').replace(/[\r\t ]*\n[\t ]*/g, '\n')}\n`;
   throw new InputError({
     en: `${path} holds no PEM certificate. Give the file that begins with "-----BEGIN CERTIFICATE-----".`,

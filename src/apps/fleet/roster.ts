@@ -45,8 +45,8 @@ function checkChoice({ allContexts, server, kubeconfig, context, tokenFile, caFi
     });
 }
 
-function tokenOf(file: string | undefined, env: NodeJS.ProcessEnv): string {
-  const token = (file ? readSavedText(file) : (env.RANCHER_TOKEN ?? '')).trim().replace(/^Bearer\s+/i, '');
+async function tokenOf(file: string | undefined, env: NodeJS.ProcessEnv): Promise<string> {
+  const token = (file ? await readSavedText(file) : (env.RANCHER_TOKEN ?? '')).trim().replace(/^Bearer\s+/i, '');
   if (/^[!-~]+$/.test(token)) return token;
   const place = file ?? 'RANCHER_TOKEN';
   throw new InputError({
@@ -55,7 +55,7 @@ function tokenOf(file: string | undefined, env: NodeJS.ProcessEnv): string {
   });
 }
 
-function namedServer(typed: string, { tokenFile }: RosterOptions, env: NodeJS.ProcessEnv): Target {
+async function namedServer(typed: string, { tokenFile }: RosterOptions, env: NodeJS.ProcessEnv): Promise<Target> {
   const whole = typed.includes('://') ? typed : `https://${typed}`;
   if (!/^https:/i.test(whole) || !URL.canParse(whole))
     throw new InputError({
@@ -64,7 +64,7 @@ function namedServer(typed: string, { tokenFile }: RosterOptions, env: NodeJS.Pr
     });
   const { origin, pathname } = new URL(whole);
   const server = new URL(origin + pathname.replace(PAGE_PATH, ''));
-  const user = { folder: '', token: tokenOf(tokenFile, env) };
+  const user = { folder: '', token: await tokenOf(tokenFile, env) };
   const proxy = proxyFor(server, undefined, env);
   return { context: server.host, server, namespace: undefined, proxy, cluster: { folder: '' }, user };
 }
@@ -87,9 +87,13 @@ function contextOfRancher(config: Kubeconfig): string | undefined {
   });
 }
 
-function configuredServer(config: Kubeconfig, { context, tokenFile }: RosterOptions, env: NodeJS.ProcessEnv): Target {
+async function configuredServer(
+  config: Kubeconfig,
+  { context, tokenFile }: RosterOptions,
+  env: NodeJS.ProcessEnv,
+): Promise<Target> {
   const target = targetOf(config, context ?? contextOfRancher(config), env);
-  const user = tokenFile ? { folder: '', token: tokenOf(tokenFile, env) } : target.user;
+  const user = tokenFile ? { folder: '', token: await tokenOf(tokenFile, env) } : target.user;
   return { ...target, user, server: new URL(addressOf(target).replace(PROXY_PATH, '')) };
 }
 
@@ -167,8 +171,10 @@ export async function rosterOf(options: RosterOptions): Promise<Roster> {
   const contexts = [...(config?.contexts.keys() ?? [])];
   if (config && options.allContexts) return { members: contextMembers(config, contexts, options) };
 
-  const target = config ? configuredServer(config, options, env) : namedServer(options.server ?? '', options, env);
-  if (caFile) target.cluster = { ...target.cluster, 'certificate-authority-data': btoa(readAuthority(caFile)) };
+  const target = await (config
+    ? configuredServer(config, options, env)
+    : namedServer(options.server ?? '', options, env));
+  if (caFile) target.cluster = { ...target.cluster, 'certificate-authority-data': btoa(await readAuthority(caFile)) };
   const server = addressOf(target);
   const client = new ApiClient(target, { env, timeout });
   const members = await rancherClusters(client).catch(asRequestError).finally(client.close);

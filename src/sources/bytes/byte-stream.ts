@@ -50,15 +50,6 @@ export async function gather(source: Chunks, limit: number): Promise<Buffer | un
   return Buffer.concat(chunks);
 }
 
-export async function* fromUtf16(source: Chunks, encoding: 'utf-16le' | 'utf-16be'): AsyncGenerator<Uint8Array> {
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of source) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-}
-
-export async function* fromBareReturns(source: Chunks): AsyncGenerator<Uint8Array> {
-  for await (const chunk of source) yield chunk.map((byte) => (byte === 0x0d ? 0x0a : byte));
-}
-
 /** The same chunks, with the length of each told before it is passed on. */
 export async function* counted(chunks: Chunks, onBytes: (count: number) => void): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) {

@@ -1,10 +1,11 @@
 import { cleanLine } from '../../text/clean.js';
-import { decodeText, sniffEncoding } from '../../text/decode.js';
+import { decodeText, isBinary } from '../../text/decode.js';
 import { reasonFor } from '../../text/failure.js';
 import { BINARY, InputError } from '../../text/input-error.js';
 import type { ArchiveEntry } from '../archives/archive-entry.js';
 import type { OnRead } from '../archives/zip-entry.js';
-import { type Chunks, fromBareReturns, fromUtf16, peek } from '../bytes/byte-stream.js';
+import { type Chunks, peek } from '../bytes/byte-stream.js';
+import { inUtf8 } from '../bytes/encoding.js';
 import { endsInput, LIMITS, tooDeep } from '../bytes/limits.js';
 import { PART_START } from './bundle-format.js';
 import type { Intake } from './intake.js';
@@ -35,7 +36,7 @@ export async function readEntry(entry: FileEntry, intake: Intake): Promise<void>
     const container = sniffContainer(head);
     try {
       if (container) await readContainer({ ...entry, chunks }, container, intake);
-      else await readLeaf(head, chunks, layout, intake);
+      else await readLeaf(chunks, layout, intake);
     } finally {
       // Starting the generator is what lets its clean-up run.
       await chunks.next().catch(() => {});
@@ -81,16 +82,9 @@ async function entriesOf(
   return indexed || (await import('../archives/zip.js')).streamedZipEntries(chunks);
 }
 
-async function readLeaf(head: Buffer, chunks: Chunks, layout: Layout, intake: Intake): Promise<void> {
-  const encoding = sniffEncoding(head);
-  if (encoding === 'binary') throw new InputError(BINARY);
-  const hasBareReturns = encoding === 'bytes' && head.includes(0x0d) && !head.includes(0x0a);
-  const converted =
-    encoding !== 'bytes' ? fromUtf16(chunks, encoding) : hasBareReturns ? fromBareReturns(chunks) : undefined;
-  if (converted) {
-    const text = await peek(converted, HEAD_BYTES);
-    return readText(text.head, text.chunks, layout, intake);
-  }
+async function readLeaf(saved: Chunks, layout: Layout, intake: Intake): Promise<void> {
+  const { head, chunks } = await peek(inUtf8(saved, HEAD_BYTES), HEAD_BYTES);
+  if (isBinary(head)) throw new InputError(BINARY);
   return readText(head, chunks, layout, intake);
 }
 
