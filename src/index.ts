@@ -11,8 +11,8 @@ import type { Recogniser } from './rules/rule.js';
 import type { Language } from './text/language.js';
 
 export { type DiagnoseOptions, diagnose, type Input, type Progress } from './apps/diagnose/files.js';
+export { diagnoseText, type TextOptions } from './apps/diagnose/text.js';
 export type { Explanation, RuleSummary } from './engine/describe/explain.js';
-export { diagnoseText, type TextOptions } from './engine/diagnose-text.js';
 export type { Distro } from './model/distro.js';
 export type { Subject } from './model/record.js';
 export type { MachineRow } from './model/report/machine-rows.js';

@@ -76,7 +76,7 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
   const skipped = [...reading.skipped, ...(weighed?.skipped ?? [])];
   const language = preferences.lang ?? 'en';
   const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
-  const { drafts, settled, ignored } = mergeSightings(sightings, {
+  const { drafts, settled, ignored } = mergeSightings(weighed?.withoutRetold(sightings, reading.streams) ?? sightings, {
     isIgnored: ignoring(preferences.ignore ?? []),
     tiesOf: weighed?.tiesOf,
   });

@@ -2,6 +2,7 @@ import type { Reason } from '../text/input-error.js';
 import type { FoundCertificate } from './certificate.js';
 import type { Host } from './host/host.js';
 import type { KubeObject } from './objects/object-types.js';
+import type { View } from './objects/view.js';
 import type { Origin } from './record.js';
 import type { Provenance } from './state.js';
 import type { Focus, Probe } from './survey.js';
@@ -57,9 +58,14 @@ export type LiveEntry =
   | { type: 'host'; host: Host }
   | { type: 'service-log'; source: string; service: string; node: string; text: string };
 
+/** What the text that a command printed shows. It may have lost lines, so a list in it proves less than the API's. */
+export type PrintedEntry =
+  { type: 'view'; view: View } | { type: 'listed'; kind: string; namespace?: string | undefined; isPrinted: true };
+
 /** All that a source can tell the engine. */
 export type Entry =
   | LiveEntry
+  | PrintedEntry
   /** So many bytes are about to come. */
   | { type: 'expect'; bytes: number }
   /** The next bytes of a stream, in UTF-8. All entries of one stream hold the very same `origin`. */

@@ -1,11 +1,11 @@
-import type { LiveEntry } from './entry.js';
+import type { LiveEntry, PrintedEntry } from './entry.js';
 import { certificatesInUse } from './host/certificates.js';
 import type { State } from './state.js';
 
 const LOG_TAIL = 4096;
 
 /** Adds what an entry says of how things stand. */
-export function addToState(state: State, entry: LiveEntry): void {
+export function addToState(state: State, entry: LiveEntry | PrintedEntry): void {
   const { survey } = state;
   switch (entry.type) {
     case 'start':
@@ -20,7 +20,11 @@ export function addToState(state: State, entry: LiveEntry): void {
     case 'object':
       state.add(entry.object, entry.provenance);
       break;
+    case 'view':
+      state.addView(entry.view);
+      break;
     case 'listed':
+      if ('isPrinted' in entry) state.hasPrintedLists = true;
       state.markListed(entry.kind, entry.namespace);
       break;
     case 'focus':

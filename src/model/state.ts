@@ -4,7 +4,9 @@ import type { FoundCertificate } from './certificate.js';
 import type { Host } from './host/host.js';
 import type { Lookup } from './lookup.js';
 import { type KnownKind, type KubeObject, type ObjectOf, qualifiedKind } from './objects/object-types.js';
+import { isManifest } from './objects/shown.js';
 import { slim } from './objects/slim.js';
+import type { View } from './objects/view.js';
 import type { Subject } from './record.js';
 import type { Focus, Probe, Survey } from './survey.js';
 
@@ -16,6 +18,12 @@ export interface Provenance {
 
 /** Twice the pods that Kubernetes supports, for their events and owners. */
 const MOST_OBJECTS = 500_000;
+
+const tooManyObjects = (): InputError =>
+  new InputError({
+    en: 'there are more than 500,000 objects, and the rest were not read. Give one namespace at a time',
+    zh: '对象超过 50 万个，其余的没有读取。请按命名空间分批提供',
+  });
 
 const keyOf = (namespace: string | undefined, name: string): string => `${namespace ?? ''}/${name}`;
 
@@ -31,6 +39,13 @@ export class State {
   readonly probes: Probe[] = [];
   /** The last lines of failing pods' logs, by `namespace/name`. */
   readonly logTails = new Map<string, string>();
+  /** What kubectl's text shows of objects, until `mergeViews` has made objects of it. */
+  readonly views: View[] = [];
+  /** Whether `now` is when that text was printed, and not only the earliest that it can have been. */
+  isPrintTimeKnown = false;
+  /** Some of the lists that count as whole were read from text. */
+  hasPrintedLists = false;
+  private readonly printedLines = new Map<string, Map<number, KubeObject>>();
   private readonly derived = new Map<unknown, unknown>();
   private newest: number | undefined;
   /** How many objects it holds. */
@@ -81,7 +96,14 @@ export class State {
   }
 
   get isEmpty(): boolean {
-    return !(this.size || this.certificates.length || this.probes.length || this.hosts.size || this.survey);
+    return !(
+      this.size ||
+      this.views.length ||
+      this.certificates.length ||
+      this.probes.length ||
+      this.hosts.size ||
+      this.survey
+    );
   }
 
   /** An object that comes twice is kept once. */
@@ -91,12 +113,9 @@ export class State {
     const kind = qualifiedKind(object);
     const ofKind = this.objects.get(kind) ?? new Map<string, KubeObject>();
     const key = keyOf(object.metadata.namespace, object.metadata.name);
-    if (!ofKind.has(key) && ++this.size > MOST_OBJECTS) {
-      throw new InputError({
-        en: 'there are more than 500,000 objects, and the rest were not read. Give one namespace at a time',
-        zh: '对象超过 50 万个，其余的没有读取。请按命名空间分批提供',
-      });
-    }
+    const known = ofKind.get(key);
+    if (known && isManifest(object) && !isManifest(known)) return;
+    if (!known && ++this.size > MOST_OBJECTS) throw tooManyObjects();
     this.objects.set(kind, ofKind.set(key, object));
     if (provenance) this.provenance.set(object, provenance);
     if (this.survey) return;
@@ -107,6 +126,42 @@ export class State {
     // The timestamp of a deletion is the end of its grace period.
     const graceEnd = typeof deletionTimestamp === 'string' ? parseTime(deletionTimestamp) : undefined;
     this.noteTime(graceEnd && graceEnd - deletionGracePeriodSeconds * SECOND);
+  }
+
+  addView(view: View): void {
+    if (this.size + this.views.length >= MOST_OBJECTS) throw tooManyObjects();
+    this.views.push(view);
+  }
+
+  /** An object that was merged from views. Its times are counted back from `now`, so they do not move it. */
+  addPrinted(whole: KubeObject, { source, line }: Provenance, views: readonly View[]): void {
+    const object = { ...slim(whole), printed: whole.printed ?? {} };
+    const ofKind = this.objects.get(object.kind) ?? new Map<string, KubeObject>();
+    this.objects.set(object.kind, ofKind.set(keyOf(object.metadata.namespace, object.metadata.name), object));
+    this.provenance.set(object, { source, line });
+    this.size++;
+    this.forgetDerived();
+    for (const view of views) {
+      const lines = this.printedLines.get(view.source) ?? new Map<number, KubeObject>();
+      this.printedLines.set(view.source, lines);
+      // A Service's lines are its own, though they show its endpoints too.
+      for (let at = view.line; at <= view.lastLine; at++)
+        if (object.kind !== 'EndpointSlice' || !lines.has(at)) lines.set(at, object);
+    }
+  }
+
+  remove(object: KubeObject): void {
+    if (this.objects.get(qualifiedKind(object))?.delete(keyOf(object.metadata.namespace, object.metadata.name)))
+      this.size--;
+  }
+
+  get hasPrinted(): boolean {
+    return this.printedLines.size > 0;
+  }
+
+  /** The object that was read from this line of text. */
+  printedAt(source: string, line: number): KubeObject | undefined {
+    return this.printedLines.get(source)?.get(line);
   }
 
   /** Says that every object of the kind has been added: in one namespace, or in all. */

@@ -1,7 +1,7 @@
 // How findings are weighed against each other and against time, and what their commands leave to the reader.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { diagnoseText } from '../../src/engine/diagnose-text.js';
+import { diagnoseText } from '../../src/apps/diagnose/text.js';
 import { fillCommand } from '../../src/rules/template.js';
 
 const findingsIn = (...lines) => diagnoseText(lines.join('\n')).findings;

@@ -1,6 +1,6 @@
 // What an earlier Rancher left, against a stand-in API server. e2e/rancher.test.ts plays it through on a real one.
 import { describe, expect, test } from 'vitest';
-import { diagnoseText } from '../../src/engine/diagnose-text.js';
+import { diagnoseText } from '../../src/apps/diagnose/text.js';
 import { changingCluster } from '../support/changing-cluster.js';
 import { ago, CRASHING, clusterObject, condition, node, ownedBy, pod, READY } from '../support/objects.js';
 import { agentDeployment, cleanupJob } from '../support/rancher-import.js';

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ruleIds } from '../../scripts/catalogue.mjs';
 import { builtInRules } from '../../src/engine/built-in.js';
 import { nextSteps } from '../../src/engine/describe/advice.js';
-import { diagnoseText } from '../../src/engine/diagnose-text.js';
+import { diagnoseText } from '../../src/apps/diagnose/text.js';
 import { subjectLabel } from '../../src/engine/match/subject.js';
 import { DISTROS } from '../../src/model/distro.js';
 import { checkRule, factsOfRule, textsOf } from '../../src/rules/check-rule.js';

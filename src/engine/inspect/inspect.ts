@@ -15,6 +15,8 @@ import { RULES_WITH_CODE } from './checks.js';
 import { recordsOfObject } from './object-records.js';
 
 export interface Inspected {
+  /** The objects with a message that something else in the state tells better. */
+  passedOver: ReadonlySet<KubeObject>;
   streams: Stream[];
   skipped: Gap[];
 }
@@ -74,17 +76,27 @@ function explainedPods(streams: Iterable<Stream>, { rules }: Observer): Set<stri
 }
 
 function* observationsOf({ inspect, inspectHost }: Rule, state: State): Generator<Observation> {
-  yield* inspect?.(state) ?? [];
+  for (const observation of inspect?.(state) ?? []) {
+    // A check also reasons from what is not there, and text may have lost any line.
+    const isOfText = state.hasPrintedLists || state.printedAt(observation.source, observation.line);
+    yield isOfText && observation.confidence !== 'possible' ? { ...observation, confidence: 'likely' } : observation;
+  }
   for (const host of state.hosts.values()) yield* inspectHost?.(host, state) ?? [];
 }
 
 /** Runs the rules over the state: their patterns over its objects' messages, then their own inspections. */
 export function inspect(state: State, observer: Observer): Inspected {
+  const passedOver = new Set<KubeObject>();
   const streams = new Map<string, Stream>();
   const malformed = new Set<string>();
   const tallyOf = (source: string, hasEnded = false): Tally => {
     const key = `${hasEnded} ${source}`;
-    const stream = streams.get(key) ?? { origin: { source }, tally: emptyTally(), ...(hasEnded && { hasEnded }) };
+    const stream = streams.get(key) ?? {
+      origin: { source },
+      tally: emptyTally(),
+      isOfObjects: true,
+      ...(hasEnded && { hasEnded }),
+    };
     streams.set(key, stream);
     return stream.tally;
   };
@@ -101,9 +113,13 @@ export function inspect(state: State, observer: Observer): Inspected {
     const source = (): string => state.provenanceOf(object).source;
     guarded(source, () => {
       for (const record of isAskedAbout(object, state) ? recordsOfObject(object, state) : []) {
+        if (record.bearing === 'said') {
+          passedOver.add(object);
+          continue;
+        }
         const hasEnded = record.bearing === 'over';
-        // What has ended may be a past finding, but is no error left to explain.
-        observe(record, tallyOf(source(), hasEnded), observer, !hasEnded);
+        // What has ended may be a past finding, but is no error left to explain. Text has had its errors counted.
+        observe(record, tallyOf(source(), hasEnded), observer, !hasEnded && !object.printed);
       }
     });
   }
@@ -129,5 +145,9 @@ export function inspect(state: State, observer: Observer): Inspected {
     const { namespace, pod } = observation.place ?? {};
     if (!explained?.has(`${namespace}/${pod}`)) addObservation(tallyOf(observation.source), rule, observation);
   }
-  return { streams: [...streams.values()], skipped: [...malformed].map((source) => ({ source, reason: MALFORMED })) };
+  return {
+    passedOver,
+    streams: [...streams.values()],
+    skipped: [...malformed].map((source) => ({ source, reason: MALFORMED })),
+  };
 }

@@ -50,6 +50,8 @@ function* containerRecords(status: ContainerStatus, isInit: boolean, draft: Omit
   if (isMadeGood(status.state?.waiting?.message ?? '', draft.place.namespace, state)) own.bearing = 'over';
   if (status.ready && !isFlapping(status, state)) {
     const { reason, finishedAt } = status.lastState?.terminated ?? {};
+    // With the time of the text unknown, so is how long ago that was.
+    if (state.hasPrinted && !state.isPrintTimeKnown) return;
     if (reason !== 'OOMKilled' || state.age(finishedAt) > DAY) return;
     own.bearing = status.restartCount >= 3 && state.age(finishedAt) < RECENT_KILL ? 'holds' : 'over';
     own.time = parseTime(finishedAt ?? '');
@@ -72,7 +74,12 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
     return;
   }
   for (const condition of isPodWell(pod) ? [] : (status.conditions ?? [])) {
-    if (condition.type !== 'PodScheduled' || condition.status === 'True' || condition.reason === 'SchedulingGated')
+    if (
+      pod.printed ||
+      condition.type !== 'PodScheduled' ||
+      condition.status === 'True' ||
+      condition.reason === 'SchedulingGated'
+    )
       continue;
     yield { ...draft, text: conditionText(condition), severity: 'error' };
   }
@@ -84,10 +91,11 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
     hasCondition(job, 'Failed') &&
     statusesOf(pod).every((one) => /^(?:Error|Completed)$/.test(one.state?.terminated?.reason ?? ''))
   )
-    return;
+    return yield { ...draft, text: '', bearing: 'said' };
   for (const container of status.initContainerStatuses ?? []) yield* containerRecords(container, true, draft, state);
   for (const container of status.containerStatuses ?? [])
-    if (!isRestartedByProbe(container, pod, state)) yield* containerRecords(container, false, draft, state);
+    if (isRestartedByProbe(container, pod, state)) yield { ...draft, text: '', bearing: 'said' };
+    else yield* containerRecords(container, false, draft, state);
 }
 
 function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {
@@ -100,8 +108,8 @@ function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {
     form: 'event',
     place: { ...place, node: place.node ?? event.source?.host, container },
     count,
-    firstTime,
-    time,
+    ...(event.printed && time !== undefined && { age: state.now - time }),
+    ...((!event.printed || state.isPrintTimeKnown) && { firstTime, time }),
     severity: isWarning ? 'warning' : 'info',
     bearing: bearingOfEvent(happening, state),
   };
@@ -119,6 +127,8 @@ function draftsOf(object: KubeObject, state: State): Iterable<Draft> {
   if (isKind(object, 'Pod')) return podRecords(object, state);
   if (isKind(object, 'Event')) return [eventRecord(object, state)];
   if ((object as KubeObject).apiVersion?.startsWith('acme.cert-manager.io/')) return acmeRecords(object, state);
+  // A row has no conditions of its own, only a word that stands for one.
+  if ((object as KubeObject).printed?.summary && (object as KubeObject).status?.conditions?.length === 1) return [];
   return ((object as KubeObject).status?.conditions ?? []).filter(isBadCondition).map((condition) => ({
     text: conditionText(condition),
     form: 'state',
@@ -131,7 +141,7 @@ function draftsOf(object: KubeObject, state: State): Iterable<Draft> {
 export function recordsOfObject(object: KubeObject, state: State): ObjectRecord[] {
   return [...draftsOf(object, state)].flatMap((draft) => {
     // Only our own reading knows its time well enough to tell a start from a fault.
-    if (draft.bearing === 'said' || (draft.bearing === 'early' && state.survey)) return [];
+    if (draft.bearing === 'early' && state.survey) return [];
     const bearing = draft.bearing !== 'early' ? draft.bearing : draft.form === 'event' ? 'open' : 'holds';
     const text = cleanLine(draft.text.replaceAll('\n', ' '));
     const { line } = state.provenanceOf(object);

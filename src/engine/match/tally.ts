@@ -77,6 +77,8 @@ export interface Stream {
   tally: Tally;
   /** It holds the messages of objects that those objects show to be over. */
   hasEnded?: boolean;
+  /** It holds what was found in the state, not in text. */
+  isOfObjects?: boolean;
 }
 
 export const MOST_SAMPLES = 3;

@@ -15,12 +15,14 @@ import {
   VOLUME_FAILURES,
 } from '../../model/cluster/pod-health.js';
 import type { Workload } from '../../model/cluster/selectors.js';
-import { replicasOf, workloadHealth } from '../../model/cluster/workloads.js';
+import { replicasOf, showsPodsMade, workloadHealth } from '../../model/cluster/workloads.js';
 import { present } from '../../model/lookup.js';
 import { isWell } from '../../model/objects/health.js';
 import { conditionOf, isKind, type KubeObject, type ObjectOf, type Pod } from '../../model/objects/object-types.js';
+import { isManifest, isShown } from '../../model/objects/shown.js';
 import type { State } from '../../model/state.js';
 import { MINUTE } from '../../text/time.js';
+import { isSchedulersVerdict, outlastsHealth, showsFailure } from './by-printed.js';
 
 /**
  * What the state makes of a message about an object.
@@ -49,6 +51,9 @@ function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
   }
   if (reason === 'FailedScheduling') {
     const { status, message } = conditionOf(pod, 'PodScheduled') ?? {};
+    if (pod.printed && pod.spec?.nodeName) return 'over';
+    if (pod.printed && status !== 'True')
+      return isSchedulersVerdict(event, pod, state) ? 'holds' : isLatestOfItsKind(event, pod, state) ? 'open' : 'over';
     return status === 'True' || (message && message !== event.message) ? 'over' : 'open';
   }
   const container = statusesOf(pod).find(({ name }) => name === event.container);
@@ -65,9 +70,10 @@ function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
 }
 
 /** What is said of a pod as a whole, for each health but `failing`. */
-export const OF_POD = { well: 'over', replaced: 'over', leaving: 'over', starting: 'early' } as const;
+export const OF_POD = { well: 'over', replaced: 'over', leaving: 'over', starting: 'early', unknown: 'open' } as const;
 
 function ofClaim(claim: ObjectOf<'PersistentVolumeClaim'>, state: State): Bearing {
+  if (!isShown(claim, claim.status?.phase)) return 'open';
   if (claim.status?.phase !== 'Pending') return 'over';
   return isNewClaim(claim, state) ? 'early' : 'holds';
 }
@@ -77,17 +83,31 @@ function ofCreation(event: Happening, owner: KubeObject, state: State): Bearing 
   if (isInClosingNamespace(owner, state) || !isLatestOfItsKind(event, owner, state)) return 'over';
   if (isKind(owner, 'Job')) {
     const hasEnded = hasCondition(owner, 'Complete') || hasCondition(owner, 'Failed');
+    if (!hasEnded && !isShown(owner, owner.status?.active)) return 'open';
     return hasEnded || owner.status?.active ? 'over' : event.count > 2 ? 'holds' : 'early';
   }
   if (!/^(?:ReplicaSet|StatefulSet|DaemonSet)$/.test(owner.kind)) return 'open';
+  if (!showsPodsMade(owner as Workload)) return 'open';
   const { wanted, made } = replicasOf(owner as Workload);
+  if (owner.printed && made < wanted) return 'holds';
   return made >= wanted ? 'over' : workloadHealth(top as Workload, state) === 'stalled' ? 'holds' : 'early';
 }
 
 export function bearingOfEvent(event: Happening, state: State): Bearing {
   const object = state.findSubject(event.about);
-  if (object === 'unknown') return 'open';
-  if (object === 'absent' || isOfNamesake(event, object)) return 'over';
+  if (object === 'absent') return 'over';
+  if (object === 'unknown' || isManifest(object)) return 'open';
+  const bearing = bearingOn(object, event, state);
+  const isDoubtful =
+    object.printed &&
+    (bearing === 'holds'
+      ? !showsFailure(event, object, state)
+      : bearing === 'over' && outlastsHealth(event, object, state));
+  return isDoubtful ? 'open' : bearing;
+}
+
+function bearingOn(object: KubeObject, event: Happening, state: State): Bearing {
+  if (isOfNamesake(event, object)) return 'over';
   if (isMadeGood(event.message, event.about.namespace, state)) return 'over';
   if (isKind(object, 'Pod')) {
     const bearing = podHealth(object, state);
@@ -95,6 +115,9 @@ export function bearingOfEvent(event: Happening, state: State): Bearing {
     if (event.reason === 'FailedToRetrieveImagePullSecret' && bearing !== 'leaving')
       return state.isListed('Secret', event.about.namespace) ? 'said' : 'holds';
     if (bearing === 'leaving' && event.reason === 'FailedKillPod') return 'open';
+    // Whether it is still within its time rests on lines that a text may have lost.
+    const isUnready = object.printed && /^(?:starting|unknown)$/.test(bearing) && isWell(object) === false;
+    if (isUnready) return ofFailingPod(event, object, state);
     return bearing === 'failing' ? ofFailingPod(event, object, state) : OF_POD[bearing];
   }
   if (event.reason === 'FailedCreate') return ofCreation(event, object, state);
@@ -112,5 +135,5 @@ export function bearingOfEvent(event: Happening, state: State): Bearing {
   if (isWell(object)) return 'over';
   // Its conditions say the same, and say it of now.
   const hasConditions = /^(?:HorizontalPodAutoscaler|\w+\.(?:acme\.)?cert-manager\.io)$/.test(event.about.kind);
-  return hasConditions ? 'said' : 'open';
+  return hasConditions && isShown(object, (object as KubeObject).status?.conditions) ? 'said' : 'open';
 }

@@ -1,6 +1,7 @@
-import { isFailing } from '../../model/cluster/pod-health.js';
+import { isFailing, podHealth } from '../../model/cluster/pod-health.js';
 import { isWell } from '../../model/objects/health.js';
-import { conditionOf, isKind } from '../../model/objects/object-types.js';
+import { conditionOf, isKind, type KubeObject } from '../../model/objects/object-types.js';
+import { isManifest } from '../../model/objects/shown.js';
 import type { Origin } from '../../model/record.js';
 import type { State } from '../../model/state.js';
 import { MINUTE, parseTime } from '../../text/time.js';
@@ -26,6 +27,8 @@ export function verdictOfObjects(sighting: TimedSighting, state: State): ReturnT
   const isOwnLog = origin.pod !== undefined && origin.pod === place.pod;
   // A static pod's log outlives its object when the API server is down, and a refused pod never had one.
   if (object === 'absent') return !isOwnLog && subject?.name === (place.pod ?? place.object?.name) ? 'past' : otherwise;
+  if (isManifest(object)) return undefined;
+  if (object.printed) return verdictOfPrinted(sighting, object, state) ?? (isOwnLog ? otherwise : undefined);
   // A pod that is ready between two crashes is not well.
   const well = isWell(object) && !(state.survey && isKind(object, 'Pod') && isFailing(object, state));
   if (well === undefined)
@@ -35,6 +38,18 @@ export function verdictOfObjects(sighting: TimedSighting, state: State): ReturnT
   // A pod may be ready and still complain; only what it said before it became ready is over.
   const readySince = parseTime(conditionOf(object, 'Ready')?.lastTransitionTime ?? '');
   return ended && readySince !== undefined && surelyElapsed(ended, inUtc(readySince)) >= 0 ? 'past' : otherwise;
+}
+
+/** Text shows less of an object than the API does, and a log in the same paste may be newer. So it ends fewer messages. */
+function verdictOfPrinted(sighting: TimedSighting, object: KubeObject, state: State): ReturnType<StateJudge> {
+  const { fromCluster, program, stream, id } = sighting;
+  // What an object says of itself has been weighed.
+  if (stream.isOfObjects) return undefined;
+  if (object.kind === 'Node') return id === 'node/not-ready' && fromCluster && isWell(object) ? 'past' : undefined;
+  if (isWell(object) === false) return 'stuck';
+  const well = isKind(object, 'Pod') ? podHealth(object, state) === 'well' : isWell(object);
+  const isOfNodeAgent = /kubelet|containerd|k3s|rke2/.test(`${program} ${stream.origin.component}`);
+  return well && (fromCluster || stream.origin.previous || isOfNodeAgent) ? 'past' : undefined;
 }
 
 const isOfKnownPod = ({ namespace, pod }: Origin, state: State): boolean =>

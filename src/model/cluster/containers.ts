@@ -22,7 +22,9 @@ export const isWaitingOnFault = ({ state }: ContainerStatus): boolean =>
   state?.waiting !== undefined && !NOT_YET_A_FAULT.has(state.waiting.reason ?? 'ContainerCreating');
 
 /** How long the run before this one lasted, if it ended recently and was a short one. */
-function lastShortRun({ lastState }: ContainerStatus, state: State): number | undefined {
+function lastShortRun({ lastState, ready }: ContainerStatus, state: State): number | undefined {
+  // In a text whose time is not known, the newest run seems to have just begun, however old it is.
+  if (ready && state.hasPrinted && !state.isPrintTimeKnown) return undefined;
   const { startedAt, finishedAt, reason } = lastState?.terminated ?? {};
   // After a node's restart, its containers are found to have ended for no known reason.
   if (!finishedAt || reason === 'Unknown' || state.age(finishedAt) > STEADY_RUN) return undefined;
@@ -38,7 +40,10 @@ export function isFlapping(status: ContainerStatus, state: State): boolean {
 
 export function isInTrouble(status: ContainerStatus, pod: Pod, state: State): boolean {
   const { terminated } = status.state ?? {};
-  const mustRun = pod.spec?.restartPolicy === 'Always' && pod.status?.containerStatuses?.includes(status);
+  // A description does not show the policy, but only this one restarts a container that has succeeded.
+  const isAlways =
+    pod.spec?.restartPolicy === 'Always' || (pod.printed && status.lastState?.terminated?.exitCode === 0);
+  const mustRun = isAlways && pod.status?.containerStatuses?.includes(status);
   if (terminated) return terminated.exitCode !== 0 || Boolean(mustRun);
   return (
     isWaitingOnFault(status) ||
@@ -69,7 +74,8 @@ export function isWarmingUp(status: ContainerStatus, pod: Pod, state: State): bo
 /** The init container that runs now and must end before the pod can start. */
 export const runningInit = (pod: Pod): ContainerStatus | undefined =>
   pod.status?.initContainerStatuses?.find(
-    ({ name, state }) => state?.running && specOf(pod, name)?.restartPolicy !== 'Always',
+    ({ name, state, ready }) =>
+      state?.running && !(pod.printed && ready) && specOf(pod, name)?.restartPolicy !== 'Always',
   );
 
 /** Something has gone wrong in it. One that has ended once and is at work again may still get through. */

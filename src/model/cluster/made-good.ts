@@ -1,3 +1,4 @@
+import { isShown } from '../objects/shown.js';
 import type { State } from '../state.js';
 
 /** The kubelet and the controllers back off for minutes, so a message outlasts the lack that it speaks of. */
@@ -10,6 +11,6 @@ export function isMadeGood(message: string, namespace: string | undefined, state
   if (typeof quota === 'string') return quota === 'absent';
   return limits.split(',').every((limit) => {
     const [resource = '', amount] = limit.split('=');
-    return quota.spec?.hard?.[resource] !== amount;
+    return isShown(quota, quota.spec?.hard?.[resource]) && quota.spec?.hard?.[resource] !== amount;
   });
 }

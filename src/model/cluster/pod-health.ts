@@ -2,17 +2,20 @@ import { HOUR, MINUTE, SECOND } from '../../text/time.js';
 import { present } from '../lookup.js';
 import { isPodWell, isWell } from '../objects/health.js';
 import { conditionOf, isKind, type KubeObject, type ObjectOf, type Pod } from '../objects/object-types.js';
+import { isManifest } from '../objects/shown.js';
 import type { State } from '../state.js';
 import { hasFailed, isFlapping, isInTrouble, isWarmingUp, runningInit, statusesOf } from './containers.js';
 import { eventsOf, type Happening } from './events.js';
 import { controllerOf, keyOf, partsOf, topOwnerOf } from './owners.js';
+import { healthAsPrinted } from './printed-pods.js';
 
 /**
  * - `starting`: not ready, but nothing has gone wrong and it is still within its time
  * - `leaving`: being deleted
  * - `replaced`: it failed, and its controller has since done without it
+ * - `unknown`: too little of it is shown
  */
-export type PodHealth = 'well' | 'starting' | 'failing' | 'leaving' | 'replaced';
+export type PodHealth = 'well' | 'starting' | 'failing' | 'leaving' | 'replaced' | 'unknown';
 
 /** How long each step of a start may take before it counts as a fault. docs/cluster.md states these. */
 export const PATIENCE = {
@@ -31,7 +34,9 @@ export function hasSandbox(pod: Pod): boolean {
   const condition = conditionOf(pod, 'PodReadyToStartContainers');
   // The condition lags while the first image is pulled, and a pod on the host's network has an address from the start.
   const hasBegun = statusesOf(pod).some(({ state }) => state?.running);
-  return hasBegun || (condition ? condition.status === 'True' : Boolean(pod.status?.podIP && !pod.spec?.hostNetwork));
+  const isOnHost =
+    pod.spec?.hostNetwork ?? (pod.printed && (pod.status?.hostIP ?? pod.status?.podIP) === pod.status?.podIP);
+  return hasBegun || (condition ? condition.status === 'True' : Boolean(pod.status?.podIP && !isOnHost));
 }
 
 /** The event that says why the pod has no sandbox or volumes, unless the kubelet has since got further. */
@@ -104,6 +109,8 @@ export function isNodeDown(name: string | undefined, state: State): boolean {
 
 function judge(pod: Pod, state: State): PodHealth {
   const { metadata, spec, status } = pod;
+  const asShown = isManifest(pod) ? 'unknown' : pod.printed && healthAsPrinted(pod, state);
+  if (asShown) return asShown;
   if (metadata.deletionTimestamp) return 'leaving';
   if (status?.phase === 'Succeeded' && !isEvicted(pod, state)) return 'well';
   if (status?.phase === 'Succeeded' || status?.phase === 'Failed')

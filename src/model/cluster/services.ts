@@ -4,9 +4,10 @@ import { present } from '../lookup.js';
 import { isPodWell } from '../objects/health.js';
 import type { KubeObject, ObjectOf, Pod } from '../objects/object-types.js';
 import { containersOf } from '../objects/pod-template.js';
+import { isManifest, isShown } from '../objects/shown.js';
 import type { State } from '../state.js';
 import { groupBy } from './grouping.js';
-import { isFailing } from './pod-health.js';
+import { isFailing, podHealth } from './pod-health.js';
 import { ownersLabelling, podsLabelled, templateOf, type Workload } from './selectors.js';
 import { workloadHealth } from './workloads.js';
 
@@ -16,9 +17,11 @@ export type Service = ObjectOf<'Service'>;
  * - `unready`: its pods fail, or are not made
  * - `unmatched`: its selector fits no pod and no workload
  * - `portless`: its pods have no port of the name that it targets
+ * - `empty`: it is shown to have no endpoints, and too little of its pods is shown to say why
  * - `idle`: its workload is scaled to zero, or it has no selector and nobody has given it an endpoint
  */
-export type ServiceHealth = 'serving' | 'starting' | 'unknown' | 'idle' | 'unready' | 'unmatched' | 'portless';
+export type ServiceHealth =
+  'serving' | 'starting' | 'unknown' | 'idle' | 'unready' | 'unmatched' | 'portless' | 'empty';
 
 /** Objects that are applied together may be read apart. */
 export const JUST_APPLIED = 3 * SECOND;
@@ -37,27 +40,52 @@ export const podsBehind = ({ metadata, spec }: Service, state: State): Pod[] =>
 export const ownersBehind = ({ metadata, spec }: Service, state: State): KubeObject[] =>
   ownersLabelling(metadata.namespace, spec?.selector ?? {}, state);
 
+/** `Kind namespace`, wherever a list shows a pod or a Deployment without the labels that a Service would select. */
+function unlabelled(state: State): Set<string> {
+  const hidden = [...state.all('Pod'), ...state.all('Deployment')].filter(
+    (one) => !isShown(one, (one.kind === 'Pod' ? one : templateOf(one))?.metadata?.labels),
+  );
+  return new Set(hidden.map(({ kind, metadata }) => `${kind} ${metadata.namespace}`));
+}
+
 export function serviceHealth(service: Service, state: State): ServiceHealth {
   const { metadata, spec } = service;
   const { namespace } = metadata;
   if (spec?.type === 'ExternalName') return 'serving';
+  if (isManifest(service)) return 'unknown';
   const slices = state.derive(slicesByService).get(`${namespace}/${metadata.name}`) ?? [];
-  const ready = slices.filter(({ endpoints }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
-  if (ready.length) return spec?.ports?.length && ready.every(({ ports }) => !ports?.length) ? 'portless' : 'serving';
+  const ready = slices.filter(({ endpoints }) => endpoints?.some(({ conditions }) => conditions?.ready !== false));
+  if (ready.length)
+    return spec?.ports?.length && ready.every((one) => isShown(one, one.ports) && !one.ports?.length)
+      ? 'portless'
+      : 'serving';
   if (metadata.deletionTimestamp || state.age(metadata.creationTimestamp) < JUST_APPLIED) return 'starting';
-  if (!Object.keys(spec?.selector ?? {}).length) return state.isListed('EndpointSlice', namespace) ? 'idle' : 'unknown';
-  if (!state.isListed('Pod', namespace)) return 'unknown';
+  if (!isShown(service, spec?.selector)) return 'unknown';
+  const areSlicesShown = slices.every((one) => isShown(one, one.endpoints));
+  if (!Object.keys(spec?.selector ?? {}).length)
+    return state.isListed('EndpointSlice', namespace) && areSlicesShown ? 'idle' : 'unknown';
+  const isShownEmpty = slices.some(({ printed, endpoints }) => printed && endpoints);
+  const areAllKnown = (kind: string): boolean =>
+    state.isListed(kind, namespace) && !state.derive(unlabelled).has(`${kind} ${namespace}`);
+  if (!areAllKnown('Pod') && !isShownEmpty) return 'unknown';
   const pods = podsBehind(service, state);
-  if (pods.some((pod) => isPodWell(pod) && !pod.metadata.deletionTimestamp)) return 'serving';
+  const isByName = spec?.ports?.length && spec.ports.every(({ targetPort }) => typeof targetPort === 'string');
+  if (pods.some((pod) => isPodWell(pod) && !pod.metadata.deletionTimestamp))
+    return isShownEmpty && isByName ? 'portless' : 'serving';
   if (pods.some((pod) => isFailing(pod, state))) return 'unready';
-  if (pods.length) return 'starting';
+  if (pods.length)
+    return pods.every((pod) => podHealth(pod, state) === 'unknown') && isShownEmpty ? 'empty' : 'starting';
   const owners = ownersBehind(service, state);
-  if (!owners.length) return state.isListed('Deployment', namespace) ? 'unmatched' : 'unknown';
+  if (!owners.length)
+    return areAllKnown('Pod') && areAllKnown('Deployment') ? 'unmatched' : isShownEmpty ? 'empty' : 'unknown';
   const healths = owners.flatMap((one) => (one.kind.endsWith('Job') ? [] : workloadHealth(one as Workload, state)));
-  return healths.includes('stalled') ? 'unready' : healths.includes('rolling') ? 'starting' : 'idle';
+  if (healths.includes('stalled')) return 'unready';
+  if (healths.includes('unknown')) return isShownEmpty ? 'empty' : 'unknown';
+  return healths.includes('rolling') ? 'starting' : 'idle';
 }
 
-export const isBroken = (health: ServiceHealth): boolean => ['unready', 'unmatched', 'portless'].includes(health);
+export const isBroken = (health: ServiceHealth): boolean =>
+  ['unready', 'unmatched', 'portless', 'empty'].includes(health);
 
 const HOST = /[a-z0-9][a-z0-9.-]{0,252}/g;
 /** In a log, a word is taken for a host only where it stands as one. */

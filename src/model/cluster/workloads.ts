@@ -1,5 +1,7 @@
 import { MINUTE, SECOND } from '../../text/time.js';
-import { conditionOf, isKind } from '../objects/object-types.js';
+import { isWell } from '../objects/health.js';
+import { conditionOf, isKind, type ObjectOf } from '../objects/object-types.js';
+import { isManifest, isShown } from '../objects/shown.js';
 import type { State } from '../state.js';
 import { eventsOf } from './events.js';
 import { isMadeGood } from './made-good.js';
@@ -14,18 +16,37 @@ const FIRST_ATTEMPT = 5 * SECOND;
 
 export function replicasOf(workload: Workload): { wanted: number; made: number; ready: number } {
   if (isKind(workload, 'DaemonSet')) {
-    const { desiredNumberScheduled = 0, currentNumberScheduled = 0, numberReady = 0 } = workload.status ?? {};
+    const {
+      desiredNumberScheduled = 0,
+      currentNumberScheduled = 0,
+      numberAvailable = 0,
+      numberReady = numberAvailable,
+    } = workload.status ?? {};
     return { wanted: desiredNumberScheduled, made: currentNumberScheduled, ready: numberReady };
   }
   const { spec, status } = workload as Exclude<Workload, { status?: { numberReady: number } }>;
-  return { wanted: spec?.replicas ?? 1, made: status?.replicas ?? 0, ready: status?.readyReplicas ?? 0 };
+  return {
+    wanted: spec?.replicas ?? 1,
+    made: status?.replicas ?? 0,
+    ready: status?.readyReplicas ?? status?.availableReplicas ?? 0,
+  };
+}
+
+/** Whether `made` and `wanted` are known. */
+export function showsPodsMade(workload: Workload): boolean {
+  const { spec, status } = workload as ObjectOf<'Deployment'> & ObjectOf<'DaemonSet'>;
+  const counts = [spec?.replicas ?? status?.desiredNumberScheduled, status?.replicas ?? status?.currentNumberScheduled];
+  return counts.every((count) => isShown(workload, count));
 }
 
 /** Why the controller was refused when it last tried to make a pod, if it was. */
 export function refusalOf(workload: Workload, state: State): string | undefined {
   const { wanted, made } = replicasOf(workload);
   const failure = conditionOf(workload, 'ReplicaFailure');
-  const event = made < wanted ? eventsOf(workload, state).find(({ reason }) => reason === 'FailedCreate') : undefined;
+  const event =
+    made < wanted && showsPodsMade(workload)
+      ? eventsOf(workload, state).find(({ reason }) => reason === 'FailedCreate')
+      : undefined;
   const message = failure?.status === 'True' ? (failure.message ?? '') : event?.message;
   const isEarly =
     message?.includes('serviceaccount "default"') && state.age(workload.metadata.creationTimestamp) < FIRST_ATTEMPT;
@@ -33,7 +54,8 @@ export function refusalOf(workload: Workload, state: State): string | undefined 
 }
 
 /** `rolling` is short of replicas, and on its way to them. */
-export function workloadHealth(workload: Workload, state: State): 'well' | 'rolling' | 'stalled' {
+export function workloadHealth(workload: Workload, state: State): 'well' | 'rolling' | 'stalled' | 'unknown' {
+  if (isManifest(workload)) return 'unknown';
   if (workload.metadata.deletionTimestamp) return 'well';
   const pods = podsOf(workload, state).filter(
     ({ status }) => status?.phase !== 'Failed' && status?.phase !== 'Succeeded',
@@ -42,6 +64,8 @@ export function workloadHealth(workload: Workload, state: State): 'well' | 'roll
   if (refusalOf(workload, state) !== undefined || pods.some((pod) => isFailing(pod, state))) return 'stalled';
   const { wanted, ready } = replicasOf(workload);
   if (pods.some((pod) => podHealth(pod, state) === 'starting')) return 'rolling';
+  // Text does not show since when it has been short.
+  if (workload.printed && !isOverdue) return isWell(workload) ? 'well' : 'unknown';
   if (ready >= wanted && !isOverdue)
     return hasCondition(workload, 'Available') || !wanted || workload.kind !== 'Deployment' ? 'well' : 'rolling';
   const changes = [workload, ...pods].flatMap(({ metadata, status }) => [

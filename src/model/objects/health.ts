@@ -1,4 +1,5 @@
 import { conditionOf, isKind, type KubeObject, type Pod, type StatusCondition } from './object-types.js';
+import { isManifest, isShown } from './shown.js';
 
 const BAD_WHEN_TRUE =
   /Pressure$|Fail(?:ed|ure)|Unavailable$|Remaining$|Error$|Degraded$|Stalled$|Deadlock$|^Readonly|^Frequent|Problem$/;
@@ -13,16 +14,30 @@ export function isPodWell(pod: Pod): boolean {
   return pod.status?.phase === 'Succeeded' || conditionOf(pod, 'Ready')?.status === 'True';
 }
 
+function isEnough(workload: KubeObject, ready: number | undefined, wanted: number | undefined, usual: number) {
+  return isShown(workload, ready) && isShown(workload, wanted) ? (ready ?? 0) >= (wanted ?? usual) : undefined;
+}
+
 /** Whether the object's own status says that it works. Undefined for a kind whose status does not say. */
 export function isWell(object: KubeObject): boolean | undefined {
-  if (isKind(object, 'Pod')) return isPodWell(object);
+  if (isManifest(object)) return undefined;
+  if (isKind(object, 'Pod'))
+    return (
+      isPodWell(object) ||
+      (isShown(object, conditionOf(object, 'Ready')) || /^(?:Pending|Failed)$/.test(object.status?.phase ?? '')
+        ? false
+        : undefined)
+    );
   const conditions = (object as KubeObject).status?.conditions;
   if (conditions?.some(isBadCondition)) return false;
-  if (isKind(object, 'PersistentVolumeClaim')) return object.status?.phase === 'Bound';
-  if (isKind(object, 'DaemonSet'))
-    return (object.status?.numberReady ?? 0) >= (object.status?.desiredNumberScheduled ?? 0);
-  if (isKind(object, 'Deployment') || isKind(object, 'ReplicaSet') || isKind(object, 'StatefulSet')) {
-    return (object.status?.readyReplicas ?? 0) >= (object.spec?.replicas ?? 1);
+  if (isKind(object, 'PersistentVolumeClaim'))
+    return isShown(object, object.status?.phase) ? object.status?.phase === 'Bound' : undefined;
+  if (isKind(object, 'DaemonSet')) {
+    const { numberReady, numberAvailable, desiredNumberScheduled } = object.status ?? {};
+    return isEnough(object, numberReady ?? numberAvailable, desiredNumberScheduled, 0);
   }
+  if (isKind(object, 'Deployment') || isKind(object, 'ReplicaSet') || isKind(object, 'StatefulSet'))
+    return isEnough(object, object.status?.readyReplicas ?? object.status?.availableReplicas, object.spec?.replicas, 1);
+  if (isKind(object, 'Node') && !isShown(object, conditionOf(object, 'Ready'))) return undefined;
   return conditions?.length ? true : undefined;
 }

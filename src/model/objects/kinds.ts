@@ -6,22 +6,31 @@ const SHORT_NAMES: Record<string, string> = {
   Certificate: 'cert',
   Challenge: '',
   ClusterIssuer: '',
+  ConfigMap: 'cm',
   CronJob: 'cj',
   DaemonSet: 'ds',
   Deployment: 'deploy',
+  EndpointSlice: '',
+  Endpoints: 'ep',
+  Event: 'ev',
   HorizontalPodAutoscaler: 'hpa',
   Ingress: 'ing',
+  IngressClass: '',
   Issuer: '',
   Job: '',
   Machine: '',
   Namespace: 'ns',
+  NetworkPolicy: 'netpol',
   Node: 'no',
   PersistentVolume: 'pv',
   PersistentVolumeClaim: 'pvc',
   Pod: 'po',
   ReplicaSet: 'rs',
+  ResourceQuota: 'quota',
+  Secret: '',
   Service: 'svc',
   StatefulSet: 'sts',
+  StorageClass: 'sc',
 };
 
 /** The kind that kubectl means by `po`, `pods` or `deployment.apps`. */
@@ -29,7 +38,7 @@ export function kindNamed(word: string): string | undefined {
   const name = word.toLowerCase().split('.')[0];
   return Object.keys(SHORT_NAMES).find((kind) => {
     const lower = kind.toLowerCase();
-    return name && [lower, `${lower}s`, `${lower}es`, SHORT_NAMES[kind]].includes(name);
+    return name && [lower, `${lower}s`, `${lower}es`, lower.replace(/y$/, 'ies'), SHORT_NAMES[kind]].includes(name);
   });
 }
 

@@ -9,7 +9,7 @@ import type { CertificateSigningRequest } from 'kubernetes-types/certificates/v1
 import type * as Core from 'kubernetes-types/core/v1.js';
 import type { EndpointSlice } from 'kubernetes-types/discovery/v1.js';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.js';
-import type { Ingress, IngressClass } from 'kubernetes-types/networking/v1.js';
+import type { Ingress, IngressClass, NetworkPolicy } from 'kubernetes-types/networking/v1.js';
 import type { PodDisruptionBudget } from 'kubernetes-types/policy/v1.js';
 import type { StorageClass } from 'kubernetes-types/storage/v1.js';
 import type { Subject } from '../record.js';
@@ -22,10 +22,20 @@ export interface StatusCondition {
   lastTransitionTime?: string;
 }
 
+/** What a row of `kubectl get` says in place of the fields that it sums up. */
+interface Printed {
+  /** The STATUS column. */
+  summary?: string | undefined;
+  restarts?: number | undefined;
+  lastRestart?: string | undefined;
+}
+
 export interface Identified {
   apiVersion?: string;
   kind: string;
   metadata: ObjectMeta & { name: string };
+  /** Set if it was read from kubectl's text. A field that is undefined is then unknown: see `isShown`. */
+  printed?: Printed | undefined;
 }
 
 /** Any object, as far as all kinds agree. */
@@ -74,6 +84,7 @@ interface Shapes {
   Job: Job;
   MutatingWebhookConfiguration: MutatingWebhookConfiguration;
   Namespace: Core.Namespace;
+  NetworkPolicy: NetworkPolicy;
   Node: Core.Node;
   PersistentVolumeClaim: Core.PersistentVolumeClaim;
   Pod: Core.Pod;

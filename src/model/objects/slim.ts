@@ -11,7 +11,7 @@ const KEPT_ANNOTATIONS =
 function slimPod(pod: Pod): Pod {
   const { apiVersion, kind, metadata, spec, status } = pod;
   const statuses = [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])];
-  if (!isPodWell(pod) || statuses.some(({ lastState }) => lastState?.terminated))
+  if (pod.printed || !isPodWell(pod) || statuses.some(({ lastState }) => lastState?.terminated))
     return { ...pod, spec: spec && safePodSpec(spec) };
   return {
     apiVersion,
@@ -76,6 +76,7 @@ const KEPT: { [K in KnownKind]?: (object: ObjectOf<K>) => ObjectOf<K> } = {
   Deployment: withSafeTemplate,
   // One endpoint says as much as a hundred: a ready one, if there is any.
   EndpointSlice: (slice) => {
+    if (slice.printed && !slice.endpoints) return slice;
     const best = slice.endpoints?.find(({ conditions }) => conditions?.ready !== false) ?? slice.endpoints?.[0];
     return { ...slice, endpoints: best ? [{ addresses: best.addresses, conditions: best.conditions }] : [] };
   },
@@ -85,11 +86,19 @@ const KEPT: { [K in KnownKind]?: (object: ObjectOf<K>) => ObjectOf<K> } = {
   Job: withSafeTemplate,
   MutatingWebhookConfiguration: withoutAuthorities,
   Namespace: whole,
+  NetworkPolicy: whole,
   Node: (node) => ({ ...node, status: { ...node.status, images: undefined } }),
   'Order.acme.cert-manager.io': acmeStep,
   PersistentVolume: (volume) => ({
     ...identity(volume),
-    spec: { storageClassName: volume.spec?.storageClassName, claimRef: volume.spec?.claimRef },
+    spec: {
+      storageClassName: volume.spec?.storageClassName,
+      claimRef: volume.spec?.claimRef,
+      capacity: volume.spec?.capacity,
+      accessModes: volume.spec?.accessModes,
+      volumeMode: volume.spec?.volumeMode,
+      nodeAffinity: volume.spec?.nodeAffinity,
+    },
     status: { phase: volume.status?.phase },
   }),
   PersistentVolumeClaim: whole,

@@ -11,6 +11,7 @@ import { PART_START } from './bundle-format.js';
 import type { Intake } from './intake.js';
 import { type Layout, layoutOf } from './layout.js';
 import { type Container, sniffContainer, sniffDocument } from './sniff.js';
+import { TranscriptBuffer } from './transcript-buffer.js';
 
 export interface FileEntry {
   /** Its path, through any archives that hold it. */
@@ -106,11 +107,16 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   if (start.startsWith('Request log error:')) intake.skipFailedLog(origin.source, start);
   const holdsCertificate = head.includes('-----BEGIN CERTIFICATE-----') || head.includes('Not After');
   if (holdsCertificate && !origin.pod && head.length < HEAD_BYTES) await readCertificates(head, layout, intake);
+  const transcript = new TranscriptBuffer(origin);
   try {
-    for await (const bytes of chunks) await intake.sink.add({ type: 'text', origin, bytes });
+    for await (const bytes of chunks) {
+      transcript.add(bytes);
+      await intake.sink.add({ type: 'text', origin, bytes });
+    }
   } finally {
     await intake.sink.add({ type: 'text-end', origin });
   }
+  await transcript.emit(intake.sink);
 }
 
 async function readCertificates(

@@ -1,0 +1,60 @@
+import { happeningOf } from '../../model/cluster/events.js';
+import { present } from '../../model/lookup.js';
+import { isKind, type KubeObject } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import type { Sample, Sighting, Stream } from '../match/tally.js';
+
+type Seen = Sighting & { stream: Stream };
+
+const linesOf = ({ first, last, samples }: Sighting): number[] => [
+  first.line,
+  last.line,
+  ...samples.map(({ line }) => line),
+];
+
+/**
+ * kubectl's text is read twice: as messages, and as objects. Where both readings find the same, the object's sighting
+ * stays, since it is weighed against the state, and it quotes the lines as the user wrote them.
+ */
+export function withoutRetold<S extends Seen>(
+  all: S[],
+  texts: readonly Stream[],
+  state: State,
+  passedOver: ReadonlySet<KubeObject>,
+): S[] {
+  if (!state.hasPrinted) return all;
+  const objectsOf = (one: S): (KubeObject | undefined)[] =>
+    linesOf(one).map((line) => state.printedAt(one.stream.origin.source, line));
+  const ownerOf = (object: KubeObject): KubeObject =>
+    (isKind(object, 'Event') && present(state.findSubject(happeningOf(object).about))) || object;
+  const told = new Map<KubeObject, Set<string>>();
+  for (const sighting of all.filter(({ stream }) => stream.isOfObjects)) {
+    for (const owner of objectsOf(sighting).flatMap((object) => (object ? ownerOf(object) : [])))
+      told.set(owner, (told.get(owner) ?? new Set()).add(sighting.id));
+  }
+  const quotes = new Map<KubeObject | undefined, Map<string, Sample[]>>();
+  const kept = all.filter((sighting) => {
+    const { id, stream, samples } = sighting;
+    const objects = stream.isOfObjects ? [] : objectsOf(sighting);
+    const isRetold = (object: KubeObject): boolean =>
+      passedOver.has(object) || Boolean(told.get(ownerOf(object))?.has(id));
+    if (!objects.every((object) => object !== undefined) || !objects.some(isRetold)) return true;
+    for (const sample of samples) {
+      const object = state.printedAt(stream.origin.source, sample.line);
+      const ofObject = quotes.get(object) ?? new Map<string, Sample[]>();
+      const key = `${id} ${stream.origin.source}`;
+      quotes.set(object, ofObject.set(key, [...(ofObject.get(key) ?? []), sample]));
+    }
+    return false;
+  });
+  const bySource = new Map(texts.map((stream) => [stream.origin.source, stream]));
+  return kept.map((sighting) => {
+    const { source } = sighting.stream.origin;
+    if (!sighting.stream.isOfObjects || !objectsOf(sighting).some(Boolean)) return sighting;
+    const samples = sighting.samples.map((own) => {
+      const written = quotes.get(state.printedAt(source, own.line))?.get(`${sighting.id} ${source}`)?.shift();
+      return written ? { ...written, facts: { ...written.facts, ...own.facts } } : own;
+    });
+    return { ...sighting, samples, stream: bySource.get(source) ?? sighting.stream };
+  });
+}

@@ -1,0 +1,54 @@
+// What can be said of a pod that is known only from kubectl's text.
+import { MINUTE } from '../../text/time.js';
+import { isPodWell } from '../objects/health.js';
+import { conditionOf, type Pod } from '../objects/object-types.js';
+import type { State } from '../state.js';
+import { isInTrouble, statusesOf } from './containers.js';
+import { eventsOf, type Happening } from './events.js';
+
+/** The kubelet updates a repeated event every five minutes at the least. */
+const STILL_REPEATED = 6 * MINUTE;
+const LONGER_THAN_A_START = 10 * MINUTE;
+const JUST_RESTARTED = 2 * MINUTE;
+const FAULTY_SUMMARY = /BackOff$|Err|OOMKilled|InvalidImageName|ContainerCannotRun|ExitCode:|Signal:/;
+
+export const ageOfEvent = ({ time }: Happening, state: State): number =>
+  time === undefined ? Number.POSITIVE_INFINITY : state.now - time;
+
+/** It has come again and again for long, and has not stopped. */
+export const isOngoing = (event: Happening, state: State): boolean =>
+  ageOfEvent(event, state) < STILL_REPEATED && (event.time ?? 0) - (event.firstTime ?? 0) > LONGER_THAN_A_START;
+
+/** A row shows that it is not ready, and has been restarted often and lately. */
+export function isRestartingByRow(pod: Pod, state: State): boolean {
+  const { restarts = 0, lastRestart } = pod.printed ?? {};
+  // Before 1.22 the latest restart is not shown, but restarts that came this fast are still coming.
+  const pause = lastRestart ? state.age(lastRestart) : state.age(pod.metadata.creationTimestamp) / restarts;
+  return restarts >= 3 && pause < LONGER_THAN_A_START && !isPodWell(pod) && pod.printed?.summary === 'Running';
+}
+
+/** It is ready, but may have been caught between two failures. */
+function isUnsteady(pod: Pod, state: State): boolean {
+  const failures = eventsOf(pod, state).filter(
+    ({ reason, message }) => reason === 'Unhealthy' || (reason === 'BackOff' && message.includes('restarting')),
+  );
+  if (failures.some((event) => isOngoing(event, state))) return true;
+  const restarts = Math.max(pod.printed?.restarts ?? 0, ...statusesOf(pod).map(({ restartCount }) => restartCount));
+  if (restarts < 2 || (state.isPrintTimeKnown && statusesOf(pod).length)) return false;
+  return (
+    state.age(pod.printed?.lastRestart) < JUST_RESTARTED ||
+    failures.some((event) => ageOfEvent(event, state) < JUST_RESTARTED)
+  );
+}
+
+/** Undefined where enough is shown to judge it as any other pod. */
+export function healthAsPrinted(pod: Pod, state: State): 'failing' | 'unknown' | undefined {
+  if (pod.metadata.deletionTimestamp || /^(?:Succeeded|Failed)$/.test(pod.status?.phase ?? '')) return undefined;
+  if (isPodWell(pod)) return isUnsteady(pod, state) ? 'unknown' : undefined;
+  const statuses = statusesOf(pod);
+  if (statuses.some((one) => isInTrouble(one, pod, state))) return 'failing';
+  if (FAULTY_SUMMARY.test(pod.printed?.summary ?? '') || isRestartingByRow(pod, state)) return 'failing';
+  if (pod.spec?.nodeName === '') return pod.metadata.creationTimestamp ? undefined : 'unknown';
+  const areAllShown = statuses.length > 0 && pod.status?.containerStatuses?.length === pod.spec?.containers?.length;
+  return areAllShown && pod.spec?.nodeName && conditionOf(pod, 'Ready') ? undefined : 'unknown';
+}

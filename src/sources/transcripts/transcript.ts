@@ -1,0 +1,59 @@
+import type { PrintedEntry } from '../../model/entry.js';
+import type { Origin } from '../../model/record.js';
+import { cleanLine } from '../../text/clean.js';
+import type { Command, Output, Reader } from './output.js';
+import { typedOn } from './prompts.js';
+import { READERS } from './readers.js';
+
+export interface Piece {
+  reader: Reader;
+  output: Output;
+}
+
+const FENCE = /^(?:```|~~~)[\w-]*$|^<\/?(?:pre|code)>$/;
+/** No program that is read here prints longer lines, apart from values that nothing reads. */
+const LONGEST_LINE = 16_384;
+
+/** Cuts a text at its prompts, and at the first lines of outputs that have none. What no reader knows is left out. */
+export function* cut(text: string, origin: Origin, readers = READERS): Generator<Piece> {
+  const lines = text
+    .split(text.includes('\n') ? '\n' : '\r')
+    .map((line) => cleanLine(line.slice(0, LONGEST_LINE)).trimEnd());
+  const readerOf = (command: Command): Reader | undefined => readers.find((reader) => reader.reads(command));
+  let node = origin.node;
+  let open: Piece | undefined;
+  const begin = (reader: Reader | undefined, command: Command | undefined, line: number): Piece | undefined =>
+    reader && { reader, output: { origin, command, node, line, lines: [], isWhole: false } };
+  for (let index = 0, next = 0; index < lines.length; index++) {
+    const line = (lines[index] as string).trim();
+    const typed = line ? typedOn(line, (command) => readerOf(command) !== undefined) : undefined;
+    if (typed) {
+      if (open) yield { ...open, output: { ...open.output, isWhole: open.output.command?.isFiltered === false } };
+      node = typed.host ?? node;
+      open = begin(typed.command && readerOf(typed.command), typed.command, index + 2);
+      continue;
+    }
+    if (FENCE.test(line)) {
+      // A command is often written above the block that holds its output.
+      const hasBegun = open?.output.lines.some(Boolean) ?? true;
+      if (open && hasBegun) yield open;
+      if (hasBegun) open = undefined;
+      open?.output.lines.push('');
+      continue;
+    }
+    while (next <= index || lines[next] === '') next++;
+    const following = lines[next]?.trim() ?? '';
+    const starting = line ? readers.find((reader) => reader.startsAt?.(line, following)) : undefined;
+    if (starting && starting !== open?.reader) {
+      if (open) yield open;
+      open = begin(starting, undefined, index + 1);
+    }
+    open?.output.lines.push(lines[index] as string);
+  }
+  if (open) yield open;
+}
+
+/** What the outputs of commands in a text say of how things stand. */
+export function* readTranscript(text: string, origin: Origin): Generator<PrintedEntry> {
+  for (const { reader, output } of cut(text, origin)) yield* reader.read(output);
+}
