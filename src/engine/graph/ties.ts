@@ -50,7 +50,7 @@ function tiesOfObject(object: KubeObject, state: State): Ties | undefined {
 export function tiesOf({ place }: Sighting, state: State): Ties | undefined {
   const object = state.hasObjects ? present(objectAt(place, state)) : undefined;
   // A row shows neither an object's owner nor what it needs.
-  if (!object || (object.printed && !object.metadata.annotations && object.kind !== 'Node') || isManifest(object))
+  if (!object || (object.printed && !object.printed.isDescribed && object.kind !== 'Node') || isManifest(object))
     return undefined;
   const ties = state.derive(known);
   if (!ties.has(object)) ties.set(object, tiesOfObject(object, state));

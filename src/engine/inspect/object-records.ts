@@ -5,6 +5,7 @@ import { isMadeGood } from '../../model/cluster/made-good.js';
 import { ISSUING } from '../../model/cluster/new-objects.js';
 import { controllerOf, placeFor } from '../../model/cluster/owners.js';
 import { hasCondition, isEvicted, isNodeDown, podHealth } from '../../model/cluster/pod-health.js';
+import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { present } from '../../model/lookup.js';
 import { isBadCondition, isPodWell } from '../../model/objects/health.js';
 import { placeOfObject } from '../../model/objects/kinds.js';
@@ -81,9 +82,9 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
       condition.reason === 'SchedulingGated'
     )
       continue;
-    yield { ...draft, text: conditionText(condition), severity: 'error' };
+    if (!taintOnPinnedNode(pod, state)) yield { ...draft, text: conditionText(condition), severity: 'error' };
   }
-  if (isEvicted(pod, state)) return;
+  if (isEvicted(pod, state)) return yield { ...draft, text: '', bearing: 'said' };
   // That a failed Job's pods ended in an error is the Job's own finding.
   const job = controllerOf(pod)?.kind === 'Job' ? present(state.findSubject(controllerOf(pod) as Subject)) : undefined;
   if (

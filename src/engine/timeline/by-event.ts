@@ -15,6 +15,7 @@ import {
   VOLUME_FAILURES,
 } from '../../model/cluster/pod-health.js';
 import type { Workload } from '../../model/cluster/selectors.js';
+import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { replicasOf, showsPodsMade, workloadHealth } from '../../model/cluster/workloads.js';
 import { present } from '../../model/lookup.js';
 import { isWell } from '../../model/objects/health.js';
@@ -51,6 +52,7 @@ function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
   }
   if (reason === 'FailedScheduling') {
     const { status, message } = conditionOf(pod, 'PodScheduled') ?? {};
+    if (taintOnPinnedNode(pod, state)) return 'said';
     if (pod.printed && pod.spec?.nodeName) return 'over';
     if (pod.printed && status !== 'True')
       return isSchedulersVerdict(event, pod, state) ? 'holds' : isLatestOfItsKind(event, pod, state) ? 'open' : 'over';

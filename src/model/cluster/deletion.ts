@@ -61,6 +61,8 @@ function holdsOn(object: KubeObject, state: State): Hold[] {
   const age = state.age(deletionTimestamp);
   return finalizers.flatMap((finalizer) => {
     const users = finalizer === CLAIM_PROTECTION ? usersOf(object, state) : [];
+    // Text seldom shows every pod with its volumes, so it cannot say that none uses a claim.
+    if (object.printed && finalizer === CLAIM_PROTECTION && !users.length) return [];
     const staying = users.filter(({ metadata }) => !metadata.deletionTimestamp);
     const { builtIn, inNamespace, finalizer: usual } = DELETION_PATIENCE;
     const patience =

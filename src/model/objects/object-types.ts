@@ -22,8 +22,10 @@ export interface StatusCondition {
   lastTransitionTime?: string;
 }
 
-/** What a row of `kubectl get` says in place of the fields that it sums up. */
+/** How an object was shown, and what a row of `kubectl get` says in place of the fields that it sums up. */
 interface Printed {
+  /** By `kubectl describe`, and not only in a table. */
+  isDescribed?: boolean | undefined;
   /** The STATUS column. */
   summary?: string | undefined;
   restarts?: number | undefined;

@@ -13,10 +13,12 @@ export interface AgentSettings {
 }
 
 /** Empty for a variable that is not set; undefined for one whose value comes from elsewhere. */
-export function variableOf({ spec }: ObjectOf<'Deployment'>, name: string): string | undefined {
+export function variableOf({ spec, printed }: ObjectOf<'Deployment'>, name: string): string | undefined {
   const containers = spec?.template?.spec?.containers ?? [];
   const container = containers.find((one) => one.name === 'cluster-register') ?? containers[0];
   const variable = container?.env?.findLast((one) => one.name === name);
+  // Text may have lost the variable's line.
+  if (printed && !variable) return undefined;
   return !container || variable?.valueFrom || (!variable && container.envFrom) ? undefined : (variable?.value ?? '');
 }
 

@@ -5,6 +5,7 @@ import { contentOf } from '../cluster/owners.js';
 import { isNodeDown } from '../cluster/pod-health.js';
 import { present } from '../lookup.js';
 import { conditionOf, type KubeObject, type ObjectOf, type Pod } from '../objects/object-types.js';
+import { isManifest } from '../objects/shown.js';
 import type { State } from '../state.js';
 import { AGENT, CATTLE_SYSTEM } from './downstream.js';
 
@@ -21,6 +22,9 @@ export type CleanupProgress = 'working' | 'stuck' | 'overdue' | 'overtaken';
 export const CLEANUP_PATIENCE = { pod: 30 * SECOND, run: 3 * MINUTE, whole: 5 * MINUTE };
 
 const isCleaningUp = (job: Job): boolean =>
+  !isManifest(job) &&
+  // A description does not show that a Job has failed.
+  (!job.printed || Boolean(job.status?.active)) &&
   job.metadata.namespace === 'default' &&
   job.metadata.name.startsWith('cattle-cleanup-') &&
   !job.metadata.deletionTimestamp &&
@@ -31,7 +35,7 @@ export const cleanupsIn = (state: State): Job[] => state.all('Job').filter(isCle
 /** A name is too little to delete by. Rancher labels its Job, and tells the agent's image what to do. */
 export const isRanchersJob = ({ metadata, spec }: Job): boolean =>
   metadata.labels?.['cattle.io/creator'] === 'norman' ||
-  Boolean(spec?.template?.spec?.containers.some(({ env }) => env?.some(({ name }) => name === 'CLUSTER_CLEANUP')));
+  Boolean(spec?.template?.spec?.containers?.some(({ env }) => env?.some(({ name }) => name === 'CLUSTER_CLEANUP')));
 
 /** By label, since they outlast the Job. */
 export const podsOfCleanup = (job: string, state: State): Pod[] =>
@@ -54,7 +58,7 @@ export function cleanupProgress(job: Job, state: State, now = state.now): Cleanu
   const pods = podsOfCleanup(job.metadata.name, state);
   const readyFor = (pod: Pod): number | undefined => {
     const ready = conditionOf(pod, 'Ready');
-    return ready?.status === 'True' ? age(ready.lastTransitionTime) : undefined;
+    return ready?.status === 'True' ? (pod.printed ? 0 : age(ready.lastTransitionTime)) : undefined;
   };
   const isHeld = (pod: Pod): boolean =>
     conditionOf(pod, 'PodScheduled')?.status === 'False' ||
@@ -63,7 +67,8 @@ export function cleanupProgress(job: Job, state: State, now = state.now): Cleanu
   const isRefused = !pods.length && eventsOf(job, state).some(({ reason }) => reason === 'FailedCreate');
   const isRunning = pods.some((pod) => readyFor(pod) !== undefined && !isHeld(pod));
   if (job.spec?.suspend || isRefused || (pods.some(isHeld) && !isRunning)) return 'stuck';
-  const isUnplaced = state.isListed('Pod', 'default') && !pods.some(({ spec }) => spec?.nodeName);
+  const isUnplaced =
+    state.isListed('Pod', 'default') && !state.hasPrintedLists && !pods.some(({ spec }) => spec?.nodeName);
   const patience = isUnplaced ? CLEANUP_PATIENCE.pod : CLEANUP_PATIENCE.whole;
   const isLong = pods.some((pod) => (readyFor(pod) ?? 0) >= CLEANUP_PATIENCE.run);
   return isLong || age(job.metadata.creationTimestamp) >= patience ? 'overdue' : 'working';

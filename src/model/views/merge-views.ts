@@ -66,8 +66,9 @@ function currentOf(views: readonly View[]): Set<View> {
 const timeBefore = (age: number | undefined, state: State): string | undefined =>
   age === undefined ? undefined : new Date(Math.max(0, state.now - age)).toISOString();
 
-function withTimes({ object, ages }: View, state: State): KubeObject {
-  const [created, deletionTimestamp, lastRestart] = [ages?.created, ages?.deleted, ages?.restarted].map((age) =>
+function withTimes(view: View, state: State): KubeObject {
+  const { object, ages } = view;
+  const [created, deleted, lastRestart] = [ages?.created, ages?.deleted, ages?.restarted].map((age) =>
     timeBefore(age, state),
   );
   return {
@@ -75,9 +76,9 @@ function withTimes({ object, ages }: View, state: State): KubeObject {
     metadata: {
       ...object.metadata,
       creationTimestamp: object.metadata.creationTimestamp ?? created,
-      deletionTimestamp,
+      deletionTimestamp: object.metadata.deletionTimestamp ?? deleted,
     },
-    printed: { ...object.printed, lastRestart },
+    printed: { ...object.printed, lastRestart, isDescribed: isDescription(view) || undefined },
   };
 }
 

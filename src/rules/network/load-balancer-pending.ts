@@ -1,4 +1,5 @@
 import { eventsOf } from '../../model/cluster/events.js';
+import { isManifest, isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { MINUTE, SECOND } from '../../text/time.js';
@@ -63,7 +64,9 @@ function* pendingLoadBalancers(state: State): Generator<Observation> {
   for (const service of state.all('Service')) {
     const { metadata, spec, status } = service;
     if (spec?.type !== 'LoadBalancer' || status?.loadBalancer?.ingress?.length || spec.externalIPs?.length) continue;
-    const hasBegun = metadata.finalizers?.length || eventsOf(service, state).length;
+    if (isManifest(service) || !isShown(service, status?.loadBalancer)) continue;
+    const isRow = service.printed && !service.printed.isDescribed;
+    const hasBegun = isRow || metadata.finalizers?.length || eventsOf(service, state).length;
     const patience = hasBegun ? LOAD_BALANCER.built : LOAD_BALANCER.begun;
     if (metadata.deletionTimestamp || state.age(metadata.creationTimestamp) < patience) continue;
     yield observationOn(service, state, 'Type: LoadBalancer External IP: <pending>', {

@@ -110,7 +110,7 @@ function* servicesWithoutEndpoints(state: State): Generator<Observation> {
   for (const service of state.all('Service')) {
     const why = serviceHealth(service, state);
     // Monitoring charts make headless Services for components that may not be there.
-    if (!isBroken(why) || (why === 'unmatched' && isHeadless(service)) || isInClosingNamespace(service, state))
+    if (!isBroken(why) || (/unmatched|empty/.test(why) && isHeadless(service)) || isInClosingNamespace(service, state))
       continue;
     if (
       why === 'unmatched' &&
@@ -120,10 +120,11 @@ function* servicesWithoutEndpoints(state: State): Generator<Observation> {
     const selector = labelsText(service.spec?.selector);
     const port = why === 'portless' ? service.spec?.ports?.map(({ targetPort }) => targetPort).join(', ') : undefined;
     const pods = `${why === 'unready' ? '0 ready of ' : ''}${podsBehind(service, state).length}`;
-    const text = `Selector: ${selector} (pods: ${pods})${port ? ` TargetPort: ${port}` : ''} Endpoints: <none>`;
+    const counted = why === 'empty' || !state.isListed('Pod', service.metadata.namespace) ? '' : ` (pods: ${pods})`;
+    const text = `Selector: ${selector}${counted}${port ? ` TargetPort: ${port}` : ''} Endpoints: <none>`;
     const label = why === 'unmatched' ? nearMiss(service, state) : undefined;
     yield observationOn(service, state, text, {
-      facts: { service: service.metadata.name, why, selector, port, label },
+      facts: { service: service.metadata.name, why: why === 'empty' ? undefined : why, selector, port, label },
     });
   }
 }

@@ -53,7 +53,8 @@ export default defineRule({
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/registry/core/pod/storage/eviction.go'],
 });
 
-const isEvictable = ({ metadata }: Pod): boolean =>
+const isEvictable = ({ metadata, printed }: Pod): boolean =>
+  (!printed || printed.isDescribed === true) &&
   !metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet' || kind === 'Node');
 
 /** Pods on a cordoned node that a drain cannot evict, and will not be able to by waiting. */

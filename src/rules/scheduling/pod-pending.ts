@@ -2,6 +2,7 @@ import { surveyedPods } from '../../model/cluster/failing-pods.js';
 import { isFailing } from '../../model/cluster/pod-health.js';
 import { ageText } from '../../model/cluster/wording.js';
 import { conditionOf } from '../../model/objects/object-types.js';
+import { isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -85,14 +86,16 @@ export default defineRule({
 
 /** Pods that no scheduler has looked at. One that it has refused says why by itself. */
 function* unscheduledPods(state: State): Generator<Observation> {
-  for (const pod of surveyedPods(state)) {
+  for (const pod of [...surveyedPods(state), ...state.all('Pod').filter(({ printed }) => printed)]) {
     if (pod.spec?.nodeName || pod.status?.phase !== 'Pending' || !isFailing(pod, state)) continue;
     const gates = pod.spec?.schedulingGates?.map(({ name }) => name).join(', ');
     const scheduler = pod.spec?.schedulerName;
     const lead = `Status: Pending (${ageText(pod.metadata.creationTimestamp, state)})`;
     if (gates)
       yield observationOn(pod, state, `${lead} Scheduling Gates: ${gates}`, { facts: { gates, waitsFor: gates } });
-    else if (!conditionOf(pod, 'PodScheduled'))
+    else if (pod.printed?.summary === 'SchedulingGated') yield observationOn(pod, state, `${lead} SchedulingGated`);
+    // In a description, the volumes follow the conditions.
+    else if (!conditionOf(pod, 'PodScheduled') && isShown(pod, pod.spec?.volumes))
       yield observationOn(pod, state, `${lead} Conditions: <none>`, { facts: { scheduler, waitsFor: scheduler } });
   }
 }

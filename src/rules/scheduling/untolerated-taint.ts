@@ -1,3 +1,6 @@
+import { taintOnPinnedNode } from '../../model/cluster/taints.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -31,6 +34,7 @@ export default defineRule({
     cluster: ['rancher/system-chart-failed'],
   },
   likelyCauses: ['node/not-ready', 'node/disk-full', 'node/memory-pressure', 'network/cni-not-initialized'],
+  inspect: pinnedToTaintedNodes,
   title: {
     en: 'Every node that {pod|the pod} could use is tainted or cordoned',
     zh: '{pod|Pod} 可用的节点都有污点或已被封锁',
@@ -79,6 +83,18 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/nodeunschedulable/node_unschedulable.go',
   ],
 });
+
+/** The scheduler counts every other node as one that the selector does not fit, which hides the reason that matters. */
+function* pinnedToTaintedNodes(state: State): Generator<Observation> {
+  for (const pod of state.all('Pod')) {
+    const { node, taint } = (!pod.metadata.deletionTimestamp && taintOnPinnedNode(pod, state)) || {};
+    if (!node || !taint) continue;
+    const { name } = node.metadata;
+    const text = `Node-Selectors: kubernetes.io/hostname=${name} Taints: ${taint.key}${taint.value ? `=${taint.value}` : ''}:${taint.effect}`;
+    const cordoned = taint.key === 'node.kubernetes.io/unschedulable' ? 'yes' : undefined;
+    yield observationOn(pod, state, text, { facts: { taint: taint.key, cordoned, node: name } });
+  }
+}
 
 export const examples: Examples = {
   match: [

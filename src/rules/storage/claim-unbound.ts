@@ -2,6 +2,7 @@ import { classOf, pendingClaims } from '../../model/cluster/claims.js';
 import { isNewClaim } from '../../model/cluster/new-objects.js';
 import { ageText } from '../../model/cluster/wording.js';
 import { present } from '../../model/lookup.js';
+import { isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -16,7 +17,7 @@ export default defineRule({
     'PersistentVolumeClaim is not bound: {claim}',
     'error processing PVC {namespace}/{claim}: PVC is not bound',
     'running PreBind plugin VolumeBinding: binding volumes:',
-    { match: '{claim} Pending', in: ['row'], near: ['STATUS VOLUME CAPACITY'] },
+    { match: '{claim} Pending', in: ['row'], near: ['STATUS VOLUME CAPACITY'], without: ['{_:int}/{_:int} Pending'] },
     'has non-bound phase',
     { match: 'volume {_} already bound to a different claim', weak: true },
     { match: 'VolumeMismatch', weak: true },
@@ -65,7 +66,12 @@ function* unboundClaims(state: State): Generator<Observation> {
   for (const claim of pendingClaims(state)) {
     const { name, annotations, creationTimestamp } = claim.metadata;
     const storageClass = state.find('StorageClass', undefined, classOf(claim) ?? '');
-    const mayWait = storageClass === 'unknown' || present(storageClass)?.volumeBindingMode === 'WaitForFirstConsumer';
+    const known = present(storageClass);
+    const isUnknown =
+      storageClass === 'unknown' ||
+      !isShown(claim, classOf(claim)) ||
+      (known && !isShown(known, known.volumeBindingMode));
+    const mayWait = isUnknown || known?.volumeBindingMode === 'WaitForFirstConsumer';
     if (
       (mayWait && !annotations?.['volume.kubernetes.io/selected-node']) ||
       claim.status?.phase !== 'Pending' ||

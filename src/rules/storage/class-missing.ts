@@ -1,5 +1,6 @@
 import { classOf, pendingClaims } from '../../model/cluster/claims.js';
 import { JUST_APPLIED } from '../../model/cluster/services.js';
+import { isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -81,7 +82,10 @@ function* claimsWithoutClass(state: State): Generator<Observation> {
     );
   for (const claim of state.isListed('StorageClass') ? pendingClaims(state) : []) {
     const name = classOf(claim);
-    const isMissing = name ? state.find('StorageClass', undefined, name) === 'absent' : name === '' || !hasDefault;
+    if (!isShown(claim, name)) continue;
+    // Text shows an empty class and none at all alike.
+    const wantsNone = name === '' && !claim.printed;
+    const isMissing = name ? state.find('StorageClass', undefined, name) === 'absent' : wantsNone || !hasDefault;
     const mayBind = claim.spec?.volumeName || state.derive(classesOfFreeVolumes).has(name ?? '');
     if (!isMissing || mayBind || state.age(claim.metadata.creationTimestamp) < JUST_APPLIED) continue;
     yield observationOn(claim, state, `Status: Pending StorageClass: ${name ? `${name} (not found)` : '<none>'}`, {

@@ -15,7 +15,7 @@ import { managerOf, type Revision, revisionsOf } from '../../model/cluster/revis
 import type { Workload } from '../../model/cluster/selectors.js';
 import { findStalled } from '../../model/cluster/stalled.js';
 import { type Change, changesBetween, changeText } from '../../model/cluster/template-diff.js';
-import { conditionOf, type Pod, subjectFor } from '../../model/objects/object-types.js';
+import { conditionOf, type ObjectOf, type Pod, subjectFor } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { HOUR } from '../../text/time.js';
@@ -137,12 +137,23 @@ function mayFailFor(changes: readonly Change[], pod: Pod, state: State): boolean
   return VOLUME_FAILURES.has(setUpFailure(pod, state)?.reason ?? '') && touches(/^volumes/);
 }
 
+/** Text may hold only some of a workload's revisions, of their pods and of their templates. */
+function areShownWhole(workload: Workload, newest: Revision, previous: Revision): boolean {
+  const isLatest = workload.metadata.annotations?.['deployment.kubernetes.io/revision'] === String(newest.number);
+  const isWhole = ({ object, template, pods }: Revision): boolean =>
+    !object.printed ||
+    (template.spec?.volumes !== undefined && pods.length === (object as ObjectOf<'ReplicaSet'>).status?.replicas);
+  const areAlike = Boolean(newest.object.printed) === Boolean(previous.object.printed);
+  return (!workload.printed || isLatest) && areAlike && isWhole(newest) && isWhole(previous);
+}
+
 function badRollout(workload: Workload, [newest, ...older]: Revision[], state: State): Observation | undefined {
   const isWell = (pod: Pod): boolean => podHealth(pod, state) === 'well';
   const running = older.find(({ pods }) => pods.some(isWell));
   const previous = running ?? older[0];
   if (!newest || !previous || newest.pods.some(isWell) || older.some(({ pods }) => !running && pods.length))
     return undefined;
+  if (!areShownWhole(workload, newest, previous)) return undefined;
   // With the old pods gone, nothing shows that they ran; only a change that is recent, or never completed, is suspect.
   const isUnfinished = /^(?:ReplicaSetUpdated|ProgressDeadlineExceeded)$/.test(
     conditionOf(workload, 'Progressing')?.reason ?? '',

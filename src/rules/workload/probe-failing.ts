@@ -95,7 +95,9 @@ function* unreadyContainers(state: State): Generator<Observation> {
       if (!probe || status.ready || !status.state?.running || isWarmingUp(status, pod, state)) continue;
       const text = `State: Running (${ageText(status.state.running.startedAt, state)}) Ready: False`;
       const hasEvent = eventsOf(pod, state).some(({ reason }) => reason === 'Unhealthy');
-      if (!hasEvent) yield observationOn(pod, state, text, { facts: { container: status.name, probe } });
+      // A description does not show whether the startup probe has passed.
+      const facts = { container: status.name, probe: pod.printed && startupProbe ? undefined : probe };
+      if (!hasEvent) yield observationOn(pod, state, text, { facts });
     }
   }
 }

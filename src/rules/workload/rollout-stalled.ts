@@ -2,6 +2,7 @@ import { podHealth } from '../../model/cluster/pod-health.js';
 import { revisionsOf } from '../../model/cluster/revisions.js';
 import { findStalled } from '../../model/cluster/stalled.js';
 import { replicasOf } from '../../model/cluster/workloads.js';
+import { isWell } from '../../model/objects/health.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -98,8 +99,12 @@ export default defineRule({
 function* stalledWorkloads(state: State): Generator<Observation> {
   for (const workload of state.derive(findStalled)) {
     const { wanted, ready } = replicasOf(workload);
+    if (workload.printed && isWell(workload) !== false) {
+      yield observationOn(workload, state, 'A pod of it fails or cannot be made');
+      continue;
+    }
     // Old pods may keep the count whole while the new ones fail.
-    const [newest] = revisionsOf(workload, state);
+    const [newest] = workload.printed ? [] : revisionsOf(workload, state);
     const updated = newest?.pods.filter((pod) => podHealth(pod, state) === 'well').length ?? ready;
     const text = `Replicas: ${wanted} desired | ${ready} ready${updated < ready ? ` | ${updated} ready and up to date` : ''}`;
     yield observationOn(workload, state, text, {

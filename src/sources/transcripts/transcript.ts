@@ -22,14 +22,21 @@ export function* cut(text: string, origin: Origin, readers = READERS): Generator
   const readerOf = (command: Command): Reader | undefined => readers.find((reader) => reader.reads(command));
   let node = origin.node;
   let open: Piece | undefined;
+  let margin: number | undefined;
   const begin = (reader: Reader | undefined, command: Command | undefined, line: number): Piece | undefined =>
     reader && { reader, output: { origin, command, node, line, lines: [], isWhole: false } };
   for (let index = 0, next = 0; index < lines.length; index++) {
     const line = (lines[index] as string).trim();
-    const typed = line ? typedOn(line, (command) => readerOf(command) !== undefined) : undefined;
+    const indent = (lines[index] as string).length - line.length;
+    if (line && open && margin === undefined) margin = indent;
+    // What is indented within an output, such as a container's script, is part of it.
+    const isInner = open !== undefined && indent > (margin ?? 0) + 1 && !FENCE.test(line);
+    const mayBegin = line !== '' && !isInner;
+    const typed = mayBegin ? typedOn(line, (command) => readerOf(command) !== undefined) : undefined;
     if (typed) {
       if (open) yield { ...open, output: { ...open.output, isWhole: open.output.command?.isFiltered === false } };
       node = typed.host ?? node;
+      margin = undefined;
       open = begin(typed.command && readerOf(typed.command), typed.command, index + 2);
       continue;
     }
@@ -43,10 +50,11 @@ export function* cut(text: string, origin: Origin, readers = READERS): Generator
     }
     while (next <= index || lines[next] === '') next++;
     const following = lines[next]?.trim() ?? '';
-    const starting = line ? readers.find((reader) => reader.startsAt?.(line, following)) : undefined;
+    const starting = mayBegin ? readers.find((reader) => reader.startsAt?.(line, following)) : undefined;
     if (starting && starting !== open?.reader) {
       if (open) yield open;
       open = begin(starting, undefined, index + 1);
+      margin = indent;
     }
     open?.output.lines.push(lines[index] as string);
   }

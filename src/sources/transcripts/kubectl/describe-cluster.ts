@@ -43,9 +43,12 @@ export function describedNode(description: Field): Part<'Node'> {
 
 export function describedNamespace(description: Field): Part<'Namespace'> {
   const phase = oneOf(valueIn(description, 'Status'), 'Active Terminating');
+  const conditions = conditionsIn(description);
+  // It has no conditions until it is deleted.
+  const [deletionTimestamp] = (conditions ?? []).flatMap(({ lastTransitionTime }) => lastTransitionTime ?? []).sort();
   return {
-    ages: { deleted: phase === 'Terminating' ? 0 : undefined },
-    status: { phase, conditions: conditionsIn(description) },
+    ...(phase === 'Terminating' && { ages: { deleted: 0 }, metadata: { deletionTimestamp } }),
+    status: { phase, conditions },
   };
 }
 
