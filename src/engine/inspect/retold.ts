@@ -1,6 +1,7 @@
 import { happeningOf } from '../../model/cluster/events.js';
+import { placeFor } from '../../model/cluster/owners.js';
 import { present } from '../../model/lookup.js';
-import { isKind, type KubeObject } from '../../model/objects/object-types.js';
+import { isKind, type KubeObject, subjectFor } from '../../model/objects/object-types.js';
 import type { State } from '../../model/state.js';
 import type { Sample, Sighting, Stream } from '../match/tally.js';
 
@@ -11,6 +12,12 @@ const linesOf = ({ first, last, samples }: Sighting): number[] => [
   last.line,
   ...samples.map(({ line }) => line),
 ];
+
+/** A message that names nothing, in the lines of one object, is about that object. */
+function placed<S extends Seen>(sighting: S, [object, ...others]: (KubeObject | undefined)[]): S {
+  if (sighting.subject || !object || isKind(object, 'Event') || others.some((one) => one !== object)) return sighting;
+  return { ...sighting, subject: subjectFor(object), place: placeFor(object) };
+}
 
 /**
  * kubectl's text is read twice: as messages, and as objects. Where both readings find the same, the object's sighting
@@ -50,7 +57,9 @@ export function withoutRetold<S extends Seen>(
   const bySource = new Map(texts.map((stream) => [stream.origin.source, stream]));
   return kept.map((sighting) => {
     const { source } = sighting.stream.origin;
-    if (!sighting.stream.isOfObjects || !objectsOf(sighting).some(Boolean)) return sighting;
+    const objects = objectsOf(sighting);
+    if (!sighting.stream.isOfObjects) return placed(sighting, objects);
+    if (!objects.some(Boolean)) return sighting;
     const samples = sighting.samples.map((own) => {
       const written = quotes.get(state.printedAt(source, own.line))?.get(`${sighting.id} ${source}`)?.shift();
       return written ? { ...written, facts: { ...written.facts, ...own.facts } } : own;

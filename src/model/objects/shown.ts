@@ -15,5 +15,7 @@ const isBlank = (value: unknown): boolean =>
 /** It says what is wanted, not what is. `--dry-run` prints a blank status, and so does the API for a new object. */
 export function isManifest({ kind, metadata, status, printed }: KubeObject): boolean {
   if (printed || !KINDS_WITH_STATUS.test(kind)) return false;
-  return !status || (!metadata.uid && !metadata.creationTimestamp && isBlank(status));
+  if (!metadata.uid && !metadata.creationTimestamp) return isBlank(status);
+  // People cut the status from what they paste. A Service or an Ingress has little in it.
+  return !status && kind !== 'Service' && kind !== 'Ingress';
 }

@@ -64,7 +64,7 @@ function* pendingLoadBalancers(state: State): Generator<Observation> {
   for (const service of state.all('Service')) {
     const { metadata, spec, status } = service;
     if (spec?.type !== 'LoadBalancer' || status?.loadBalancer?.ingress?.length || spec.externalIPs?.length) continue;
-    if (isManifest(service) || !isShown(service, status?.loadBalancer)) continue;
+    if (isManifest(service) || !status || !isShown(service, status?.loadBalancer)) continue;
     const isRow = service.printed && !service.printed.isDescribed;
     const hasBegun = isRow || metadata.finalizers?.length || eventsOf(service, state).length;
     const patience = hasBegun ? LOAD_BALANCER.built : LOAD_BALANCER.begun;
