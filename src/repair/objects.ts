@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Identified, KubeObject } from '../model/objects/object-types.js';
 import type { State } from '../model/state.js';
 import { CHECKED_KINDS, resourceNamed } from '../sources/cluster/checked-kinds.js';
+import { clusterOf } from '../sources/cluster/cluster.js';
 import { Reader } from '../sources/cluster/reader.js';
 import { type ListOptions, pathOf, type Resource } from '../sources/cluster/resources.js';
 import type { Reason } from '../text/input-error.js';
@@ -127,7 +128,7 @@ export const patchRequest = (ref: ObjectRef, { metadata }: WholeObject, operatio
 
 /** A fresh reading of a few lists. What could not be listed is unknown in it. */
 export async function readLists(lists: readonly (ListOptions & { kind: string })[], site: Site): Promise<State> {
-  const reader = new Reader(site.client, { add: () => {} });
+  const reader = new Reader(clusterOf(site.client), { add: () => {} });
   await Promise.all(lists.map(({ kind, ...options }) => reader.list(resourceFor(kind), options)));
   return reader.state;
 }

@@ -3,6 +3,7 @@ import { type Diagnosis, type RunOptions, run } from '../engine/run.js';
 import type { Source } from '../model/entry.js';
 import type { KubeObject } from '../model/objects/object-types.js';
 import { NAMESPACES } from '../sources/cluster/checked-kinds.js';
+import { clusterOf } from '../sources/cluster/cluster.js';
 import { readCluster } from '../sources/cluster/read-cluster.js';
 import { pathOf } from '../sources/cluster/resources.js';
 import { findMachine, type Machine } from '../sources/node/machine.js';
@@ -64,7 +65,9 @@ export class Site {
     this.machine = machine;
     // Off a node the connection is kept, so that a kubeconfig that is switched meanwhile cannot redirect a run.
     const source: Source = (sink) =>
-      machine ? readNode(machine, sink, options) : readCluster(this.client, sink, { onProgress: options.onProgress });
+      machine
+        ? readNode(machine, sink, options)
+        : readCluster(clusterOf(this.client), sink, { onProgress: options.onProgress });
     const diagnosis = await run(source, options);
     this.diagnosedAt = Date.now();
     return diagnosis;

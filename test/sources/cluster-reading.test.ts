@@ -9,6 +9,7 @@ import { parseAllDocuments } from 'yaml';
 import { diagnoseEntries } from '../../src/apps/diagnose/cluster.js';
 import { diagnoseCluster, renderMarkdown, renderTerminal } from '../../src/index.js';
 import { CHECKED_KINDS } from '../../src/sources/cluster/checked-kinds.js';
+import { clusterOf } from '../../src/sources/cluster/cluster.js';
 import { readCluster } from '../../src/sources/cluster/read-cluster.js';
 import { nameOf } from '../../src/sources/cluster/resources.js';
 import { connect } from '../../src/transport/kubernetes/connect.js';
@@ -275,7 +276,7 @@ describe('what is read', () => {
     const client = connect(optionsFor(server.url));
     const lines = [];
     const live = await diagnoseEntries((sink) =>
-      readCluster(client, { add: (entry) => lines.push(JSON.stringify(entry)) && sink.add(entry) }),
+      readCluster(clusterOf(client), { add: (entry) => lines.push(JSON.stringify(entry)) && sink.add(entry) }),
     );
     client.close();
     expect(lines.join()).not.toContain(planted);

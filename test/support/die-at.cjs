@@ -2,7 +2,9 @@
 // DIE_AT=N kills the process with SIGKILL just before its Nth write, rename, program or request that changes something.
 // Counting up from 1 thus visits every state between two changes, a change and its record included.
 // FULL_AT=N stands in for disks that fill up: from the Nth write on, each gets half written and fails with ENOSPC.
-const [fs, http, http2, programs] = ['node:fs', 'node:http', 'node:http2', 'node:child_process'].map(require);
+const [fs, channels, http2, programs] = ['node:fs', 'node:diagnostics_channel', 'node:http2', 'node:child_process'].map(
+  require,
+);
 
 let changesLeft = Number(process.env.DIE_AT);
 let writesLeft = Number(process.env.FULL_AT);
@@ -36,7 +38,7 @@ before(fs, 'writeFileSync', (target, content, options) => {
   throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC', syscall: 'write' });
 });
 before(fs, 'renameSync', change);
-before(http, 'request', ({ method = 'GET' }) => method === 'GET' || change());
+channels.subscribe('undici:request:create', ({ request }) => request.method === 'GET' || change());
 // Diagnosis runs programs too, with a PATH and a locale only.
 before(programs, 'execFile', (_, __, options) => options?.env?.DIE_AT === undefined || change());
 

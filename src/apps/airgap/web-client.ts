@@ -1,12 +1,10 @@
-import { Agent, type IncomingHttpHeaders, request } from 'node:http';
-import type { Socket } from 'node:net';
 import { rootCertificates } from 'node:tls';
-import { InputError, type Reason } from '../../text/input-error.js';
+import type { Reason } from '../../text/input-error.js';
 import { SECOND } from '../../text/time.js';
+import { type HttpAnswer, HttpClient } from '../../transport/http.js';
 import { ConnectionError } from '../../transport/kubernetes/api-error.js';
 import { Dialer } from '../../transport/kubernetes/dialer.js';
 import { proxyFor } from '../../transport/kubernetes/proxy.js';
-import { VERSION } from '../../version.generated.js';
 
 export interface WebOptions {
   /** A private CA, as PEM. Public ones stay trusted, for the storage that a registry may redirect to. */
@@ -17,16 +15,13 @@ export interface WebOptions {
   env?: NodeJS.ProcessEnv | undefined;
 }
 
-export interface WebAnswer {
-  status: number;
-  headers: IncomingHttpHeaders;
-  body: Buffer;
+export interface WebAnswer extends HttpAnswer {
   /** Whether a redirect led to another origin, which got no credentials. */
   isForeign: boolean;
 }
 
 const MOST_REDIRECTS = 5;
-const LONGEST_ANSWER = 8 << 20;
+const MOST_MEBIBYTES = 8;
 
 /** Why a request got no answer, and the way out. */
 export function connectionReason({ code, message }: ConnectionError): Reason {
@@ -51,12 +46,15 @@ export function connectionReason({ code, message }: ConnectionError): Reason {
 
 /** GET requests, through the proxy and with the CAs that kubectl would use. Call `close` when done. */
 export class WebClient {
-  private readonly origins = new Map<string, { agent: Agent; dialer: Dialer }>();
+  private readonly origins = new Map<string, { http: HttpClient; dialer: Dialer }>();
 
   constructor(private readonly options: WebOptions) {}
 
   close(): void {
-    for (const { dialer } of this.origins.values()) dialer.close();
+    for (const { http, dialer } of this.origins.values()) {
+      http.close();
+      dialer.close();
+    }
   }
 
   /** Follows redirects. `authorization` goes to the origin of `url` alone. Throws a `ConnectionError` for no answer. */
@@ -78,9 +76,9 @@ export class WebClient {
     throw new ConnectionError('ELOOP', 'its redirects lead nowhere');
   }
 
-  private agentFor({ origin }: URL): Agent {
+  private clientFor({ origin }: URL): HttpClient {
     const known = this.origins.get(origin);
-    if (known) return known.agent;
+    if (known) return known.http;
     const { authority, skipsVerification, env = process.env } = this.options;
     const server = new URL(origin);
     const cluster = {
@@ -94,41 +92,13 @@ export class WebClient {
       env,
     );
     const anonymous = { headers: {} };
-    const agent = Object.assign(new Agent({ keepAlive: true }), {
-      createConnection: (_: unknown, done: (error: Error | null, socket?: Socket) => void): undefined =>
-        void dialer.connect(anonymous).then((socket) => done(null, socket), done),
-    });
-    this.origins.set(origin, { agent, dialer });
-    return agent;
+    const http = new HttpClient(origin, () => dialer.connect(anonymous));
+    this.origins.set(origin, { http, dialer });
+    return http;
   }
 
-  private exchange(url: URL, given: Record<string, string>): Promise<Omit<WebAnswer, 'isForeign'>> {
-    const headers = { ...given, host: url.host, 'user-agent': `kubevet/${VERSION}` };
-    const outgoing = request({ agent: this.agentFor(url), path: url.pathname + url.search, headers });
-    return new Promise((done, fail) => {
-      const giveUp = (error: NodeJS.ErrnoException): void => {
-        clearTimeout(timer);
-        outgoing.destroy();
-        fail(
-          error instanceof InputError ? error : new ConnectionError(error.code ?? '', error.message || `${error.code}`),
-        );
-      };
-      const late = new ConnectionError('ETIMEDOUT', 'no answer in time');
-      const timer = setTimeout(giveUp, this.options.timeout ?? 20 * SECOND, late);
-      outgoing.on('error', giveUp).on('response', (response) => {
-        const chunks: Buffer[] = [];
-        let bytes = 0;
-        response.on('error', giveUp).on('data', (chunk: Buffer) => {
-          chunks.push(chunk);
-          bytes += chunk.length;
-          if (bytes > LONGEST_ANSWER) giveUp(new ConnectionError('E2BIG', 'the answer is larger than 8 MiB'));
-        });
-        response.on('end', () => {
-          clearTimeout(timer);
-          done({ status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) });
-        });
-      });
-      outgoing.end();
-    });
+  private exchange(url: URL, headers: Record<string, string>): Promise<HttpAnswer> {
+    const signal = AbortSignal.timeout(Math.ceil(this.options.timeout ?? 20 * SECOND));
+    return this.clientFor(url).send({ path: url.pathname + url.search, headers, signal }, MOST_MEBIBYTES);
   }
 }

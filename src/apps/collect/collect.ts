@@ -1,4 +1,5 @@
 import type { LiveEntry, Sink } from '../../model/entry.js';
+import { clusterOf } from '../../sources/cluster/cluster.js';
 import { readCluster } from '../../sources/cluster/read-cluster.js';
 import { findMachine } from '../../sources/node/machine.js';
 import { notANode } from '../../sources/node/read-host.js';
@@ -21,7 +22,7 @@ async function read(sink: Sink<LiveEntry>, options: CollectOptions): Promise<voi
   if (machine) return readNode(machine, sink, options);
   if (options.root || options.cluster === false) throw notANode(options.root);
   const client = connect(options);
-  await readCluster(client, sink, { onProgress: options.onProgress }).finally(() => client.close());
+  await readCluster(clusterOf(client), sink, { onProgress: options.onProgress }).finally(() => client.close());
 }
 
 /** Writes what `kubevet node` would read, or off a node what `kubevet cluster` would. Returns the entries, not yet masked. */

@@ -2,6 +2,7 @@ import { withConnection } from '../../engine/describe/connection-flags.js';
 import { type RunOptions, run } from '../../engine/run.js';
 import type { Source } from '../../model/entry.js';
 import type { Report } from '../../model/report/report.js';
+import { clusterOf } from '../../sources/cluster/cluster.js';
 import { checkReadOptions, type ReadOptions, readCluster } from '../../sources/cluster/read-cluster.js';
 import { type ConnectOptions, connect } from '../../transport/kubernetes/connect.js';
 import { connectionOf } from '../../transport/kubernetes/connection.js';
@@ -25,7 +26,7 @@ export async function diagnoseCluster(options: ClusterOptions = {}): Promise<Rep
   checkReadOptions(options);
   const client = connect(options);
   try {
-    return await diagnoseEntries((sink) => readCluster(client, sink, options), options);
+    return await diagnoseEntries((sink) => readCluster(clusterOf(client), sink, options), options);
   } finally {
     client.close();
   }

@@ -39,9 +39,9 @@ async function read(target: Target, sink: Sink, watch: Examination): Promise<boo
   };
   try {
     await client.start();
-    await readCluster(client, untilSilent);
+    await readCluster(client.cluster, untilSilent);
     if (isCutShort)
-      await noteUnreachable(new Reader(client, sink), new ConnectionError('ETIMEDOUT', 'no answer in time'));
+      await noteUnreachable(new Reader(client.cluster, sink), new ConnectionError('ETIMEDOUT', 'no answer in time'));
     if (client.hasFallenSilent && objects)
       await sink.add({
         type: 'skipped',

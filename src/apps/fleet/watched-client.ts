@@ -1,8 +1,6 @@
-import type { Socket } from 'node:net';
+import { type Cluster, clusterOf } from '../../sources/cluster/cluster.js';
 import { MINUTE } from '../../text/time.js';
 import { type Answer, ApiClient, type ApiRequest } from '../../transport/kubernetes/client.js';
-import type { Credentials } from '../../transport/kubernetes/credentials.js';
-import { Dialer } from '../../transport/kubernetes/dialer.js';
 import type { Target } from '../../transport/kubernetes/target.js';
 import type { Seat } from './seats.js';
 
@@ -15,20 +13,6 @@ const LONGEST_REQUEST = 2 * MINUTE;
 /** Enough to ask every kubelet at once, so that those behind a firewall cost one timeout between them. */
 const REQUESTS_AT_ONCE = 24;
 
-class CountingDialer extends Dialer {
-  private readonly opened: Socket[] = [];
-
-  get bytesRead(): number {
-    return this.opened.reduce((sum, socket) => sum + (socket.bytesRead || 0), 0);
-  }
-
-  override async connect(credentials: Credentials): Promise<Socket> {
-    const socket = await super.connect(credentials);
-    this.opened.push(socket);
-    return socket;
-  }
-}
-
 export interface Watch {
   /** How long the cluster may send nothing while it owes an answer, in milliseconds. */
   silence: number;
@@ -38,8 +22,9 @@ export interface Watch {
 }
 
 /** Gives up on a whole cluster after one silence, where a plain client would wait anew for each request. */
-export class WatchedClient extends ApiClient {
-  override readonly dialer: CountingDialer;
+export class WatchedClient {
+  readonly cluster: Cluster;
+  private readonly client: ApiClient;
   hasFallenSilent = false;
   private owed = 0;
   private silentFor = 0;
@@ -48,20 +33,24 @@ export class WatchedClient extends ApiClient {
     target: Target,
     private readonly watch: Watch,
   ) {
-    super(target, {
+    this.client = new ApiClient(target, {
       env: watch.env,
       timeout: Math.max(LONGEST_REQUEST, 2 * watch.silence),
       concurrency: REQUESTS_AT_ONCE,
     });
-    this.dialer = new CountingDialer(target, watch.env);
+    this.cluster = clusterOf(this.client, { send: (call) => this.send(call) });
+  }
+
+  close(): void {
+    this.client.close();
   }
 
   /** Starts the watch. A login through a plugin may take long, and is not the cluster's doing. */
   async start(): Promise<void> {
-    await this.credentials();
+    await this.client.credentials();
     let [before, heard] = [performance.now(), 0];
     const timer = setInterval(() => {
-      const [now, bytes] = [performance.now(), this.dialer.bytesRead];
+      const [now, bytes] = [performance.now(), this.client.dialer.bytesRead];
       this.silentFor = bytes === heard ? this.silentFor + Math.min(now - before, LONGEST_TICK) : 0;
       [before, heard] = [now, bytes];
       if (this.silentFor >= LEND_AFTER) this.watch.seat.lend(this.watch.objectsHeld());
@@ -69,20 +58,20 @@ export class WatchedClient extends ApiClient {
       this.hasFallenSilent = true;
       this.close();
     }, TICK);
-    this.closed.addEventListener('abort', () => clearInterval(timer));
+    this.client.closed.addEventListener('abort', () => clearInterval(timer));
   }
 
-  override async send(call: ApiRequest): Promise<Answer> {
+  private async send(call: ApiRequest): Promise<Answer> {
     // A request with a limit of its own is passed on to a kubelet, whose silence is not the cluster's.
     const { timeout } = call;
     const weight = timeout ? 0 : 1;
     if (!this.owed) this.silentFor = 0;
     this.owed += weight;
     try {
-      return await super.send(timeout ? { ...call, timeout: Math.min(timeout, this.watch.silence) } : call);
+      return await this.client.send(timeout ? { ...call, timeout: Math.min(timeout, this.watch.silence) } : call);
     } finally {
       this.owed -= weight;
-      if (!this.closed.aborted) await this.watch.seat.take();
+      if (!this.client.closed.aborted) await this.watch.seat.take();
     }
   }
 }

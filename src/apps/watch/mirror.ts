@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../model/objects/object-types.js';
 import { SECOND } from '../../text/time.js';
 import type { Answer, ApiClient, ApiRequest } from '../../transport/kubernetes/client.js';
-import type { List } from './list-request.js';
+import type { List } from './list.js';
 import type { Pace } from './pace.js';
 import { type Interruption, Reflector, type Surroundings } from './reflector.js';
 import { Searches } from './searches.js';

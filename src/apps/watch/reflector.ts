@@ -5,7 +5,7 @@ import { SECOND } from '../../text/time.js';
 import { asRequestError, hasStatus, type RequestError } from '../../transport/kubernetes/api-error.js';
 import type { ApiClient, ApiRequest } from '../../transport/kubernetes/client.js';
 import { Dialer } from '../../transport/kubernetes/dialer.js';
-import type { List } from './list-request.js';
+import type { List } from './list.js';
 import { ObjectStore, type Room } from './object-store.js';
 import { backOff, type Pace } from './pace.js';
 import { openWatch, type WatchEvent } from './watch-stream.js';

@@ -1,6 +1,4 @@
 import { asRequestError, hasStatus, type RequestError } from '../../transport/kubernetes/api-error.js';
-import type { ApiRequest } from '../../transport/kubernetes/client.js';
-import type { ListRequest } from './list-request.js';
 import type { Pace } from './pace.js';
 
 interface Search {
@@ -33,19 +31,18 @@ export class Searches {
       if (search.apiVersion === apiVersion && !search.refusal) search.at = undefined;
   }
 
-  async page(call: ApiRequest, { key, apiVersion }: ListRequest, ask: () => Promise<object>): Promise<object> {
+  async *pages(key: string, apiVersion: string, live: AsyncIterable<unknown[]>): AsyncGenerator<unknown[]> {
     const search = this.searches.get(key) ?? { apiVersion, at: undefined, wasEverRead: false };
     this.searches.set(key, search);
-    if (!call.query?.continue && this.stillHolds(search)) {
+    if (this.stillHolds(search)) {
       if (search.refusal) throw search.refusal;
-      return { items: [] };
+      return;
     }
     const at = performance.now();
     try {
-      const page = await ask();
+      yield* live;
       Object.assign(search, { at, refusal: undefined, wasEverRead: true });
       this.lost.delete(key);
-      return page;
     } catch (error) {
       const isRefusal = hasStatus(error, 403, 404, 405) && !search.wasEverRead;
       Object.assign(search, { at: isRefusal ? at : undefined, refusal: isRefusal ? asRequestError(error) : undefined });

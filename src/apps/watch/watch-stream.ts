@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
+import type { Readable } from 'node:stream';
 import { pathOf } from '../../sources/cluster/resources.js';
 import { ApiError, ConnectionError, errorOfAnswer } from '../../transport/kubernetes/api-error.js';
 import type { ApiClient } from '../../transport/kubernetes/client.js';
 import type { Dialer } from '../../transport/kubernetes/dialer.js';
-import { VERSION } from '../../version.generated.js';
-import type { List } from './list-request.js';
+import type { List } from './list.js';
 
 export interface WatchEvent {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
@@ -16,10 +14,11 @@ const METADATA = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,a
 /** Ten times what etcd stores by default. */
 const LONGEST_LINE = 16 << 20;
 
-async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+async function* linesOf(response: Readable): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
   let rest = '';
-  for await (const chunk of response.setEncoding('utf8')) {
-    const lines = (chunk as string).split('\n');
+  for await (const chunk of response) {
+    const lines = decoder.decode(chunk, { stream: true }).split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;
     if (rest.length > LONGEST_LINE) throw new ConnectionError('E2BIG', 'an event is larger than 16 MiB');
@@ -36,13 +35,8 @@ function eventOf(line: string): WatchEvent {
   throw new ApiError(200, 'the answer is not a watch of the Kubernetes API');
 }
 
-async function* eventsOf(response: IncomingMessage): AsyncGenerator<WatchEvent> {
+async function* eventsOf(response: Readable): AsyncGenerator<WatchEvent> {
   for await (const line of linesOf(response)) if (line.trim()) yield eventOf(line);
-}
-
-async function refusalIn(response: IncomingMessage): Promise<ApiError> {
-  const { value = '' } = await linesOf(response).next();
-  return errorOfAnswer(response.statusCode ?? 0, value);
 }
 
 /** The changes to a list since `version`, on a connection of their own. Closing the dialer ends them. */
@@ -52,28 +46,17 @@ export async function openWatch(
   { resource, namespace, fieldSelector, isMetadataOnly }: List,
   { version, seconds }: { version: string; seconds: number },
 ): Promise<AsyncGenerator<WatchEvent>> {
-  const { server } = client.target;
-  const query = new URLSearchParams({
-    watch: 'true',
-    allowWatchBookmarks: 'true',
+  const query = {
+    watch: true,
+    allowWatchBookmarks: true,
     resourceVersion: version,
-    timeoutSeconds: String(seconds),
-    ...(fieldSelector && { fieldSelector }),
-  });
-  const credentials = await client.credentials();
-  const socket = await dialer.connect(credentials);
-  const outgoing = request({
-    createConnection: () => socket,
-    path: `${server.pathname.replace(/\/+$/, '')}${pathOf(resource, namespace)}?${query}`,
-    headers: {
-      ...credentials.headers,
-      host: server.host,
-      'user-agent': `kubevet/${VERSION}`,
-      accept: isMetadataOnly ? METADATA : 'application/json',
-    },
-  });
-  // Once there is a response, its reader gets the error too.
-  const [response] = (await once(outgoing.on('error', () => {}).end(), 'response')) as [IncomingMessage];
-  if (response.statusCode !== 200) throw await refusalIn(response);
-  return eventsOf(response);
+    timeoutSeconds: seconds,
+    fieldSelector,
+  };
+  const accept = isMetadataOnly ? METADATA : 'application/json';
+  const { status, body } = await client.stream({ path: pathOf(resource, namespace), query, accept }, dialer);
+  if (status === 200) return eventsOf(body);
+  const { value = '' } = await linesOf(body).next();
+  body.destroy();
+  throw errorOfAnswer(status, value);
 }

@@ -8,7 +8,7 @@ import { connect } from '../../transport/kubernetes/connect.js';
 import { addressOf } from '../../transport/kubernetes/target.js';
 import { type ClusterOptions, diagnoseEntries } from '../diagnose/cluster.js';
 import { Mirror, type MirrorEvents } from './mirror.js';
-import { MirroredClient } from './mirrored-client.js';
+import { mirroredCluster } from './mirrored-cluster.js';
 import type { Pace } from './pace.js';
 import type { View, Watched } from './view.js';
 
@@ -66,7 +66,9 @@ export class WatchedCluster implements Watched {
   async check(): Promise<View> {
     if (this.mustReload) this.reload();
     const { mirror, options } = this;
-    const [began, client] = [performance.now(), new MirroredClient(mirror)];
+    const began = performance.now();
+    // The next check then shakes hands anew, and sees a certificate that has expired.
+    const hangUp = (): void => mirror.client.dialer.close();
     const coverage = new Coverage(options.namespace);
     mirror.beginCheck();
     this.mustReload = true;
@@ -75,8 +77,8 @@ export class WatchedCluster implements Watched {
         coverage.note(entry);
         return sink.add(entry);
       };
-      return readCluster(client, { add }, { namespace: options.namespace });
-    }, options).finally(client.close);
+      return readCluster(mirroredCluster(mirror), { add }, { namespace: options.namespace });
+    }, options).finally(hangUp);
     const { failure, kinds, gaps, finds } = coverage;
     this.mustReload = failure !== undefined && isOfTrust(failure);
     if (failure) mirror.interrupt();

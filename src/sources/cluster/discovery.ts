@@ -1,5 +1,5 @@
 import { ApiError, asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
-import type { ApiClient } from '../../transport/kubernetes/client.js';
+import type { Cluster } from './cluster.js';
 import { nameOf, type Resource } from './resources.js';
 
 export interface Discovery {
@@ -51,7 +51,9 @@ function fromAggregated(groups: NonNullable<Root['items']>): Discovery[] {
   );
 }
 
-async function askVersion(client: ApiClient, root: string, apiVersion: string): Promise<Discovery> {
+type Asked = Pick<Cluster, 'json'>;
+
+async function askVersion(client: Asked, root: string, apiVersion: string): Promise<Discovery> {
   try {
     const { resources = [] } = await client.json<ResourceList>({ path: `${root}/${encodeURI(apiVersion)}` });
     const listable = resources.flatMap(({ name: plural, kind, namespaced: isNamespaced, verbs, shortNames }) =>
@@ -63,7 +65,7 @@ async function askVersion(client: ApiClient, root: string, apiVersion: string): 
   }
 }
 
-async function askRoot(client: ApiClient, path: string): Promise<Discovery[]> {
+async function askRoot(client: Asked, path: string): Promise<Discovery[]> {
   const { items, versions, groups } = await client.json<Root>({ path, accept: AGGREGATED });
   if (Array.isArray(items)) return fromAggregated(items);
   const served = versions ?? groups?.flatMap((group) => group.versions?.map((one) => one.groupVersion) ?? []);
@@ -72,7 +74,7 @@ async function askRoot(client: ApiClient, path: string): Promise<Discovery[]> {
 }
 
 /** What the server serves. */
-export async function discover(client: ApiClient): Promise<Discovery> {
+export async function discover(client: Asked): Promise<Discovery> {
   // One after the other: the first request is also the test of whether the server can be reached at all.
   const versions = [...(await askRoot(client, '/api')), ...(await askRoot(client, '/apis'))];
   const preferred = new Map<string, Resource>();

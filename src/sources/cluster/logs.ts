@@ -14,8 +14,9 @@ import {
   isTimeout,
   type RequestError,
 } from '../../transport/kubernetes/api-error.js';
-import type { ApiClient, ApiRequest } from '../../transport/kubernetes/client.js';
+import type { ApiRequest } from '../../transport/kubernetes/client.js';
 import { PODS } from './checked-kinds.js';
+import type { Cluster } from './cluster.js';
 import { failureOf, type Reader, reasonOf } from './reader.js';
 import { pathOf } from './resources.js';
 
@@ -25,7 +26,7 @@ const LOG_LIMITS = { containers: 40, lines: 200, bytes: 1 << 20, kubelets: 24 };
 const KUBELET_TIMEOUT = 8 * SECOND;
 
 async function fetchLog(
-  client: ApiClient,
+  client: Cluster,
   { metadata }: Pod,
   query: ApiRequest['query'],
 ): Promise<string | RequestError> {
@@ -98,7 +99,7 @@ function failingContainers(state: State, unreachable: ReadonlySet<string>): Want
   return [...wanted.values()].sort((a, b) => isSystem(b) - isSystem(a));
 }
 
-async function runsOf(client: ApiClient, { pod, status }: Wanted) {
+async function runsOf(client: Cluster, { pod, status }: Wanted) {
   const runs = status.lastState?.terminated ? [true, false] : [false];
   const { lines: tailLines, bytes: limitBytes } = LOG_LIMITS;
   const { namespace = '', name } = pod.metadata;

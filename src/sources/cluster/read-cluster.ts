@@ -10,8 +10,8 @@ import { InputError } from '../../text/input-error.js';
 import { didYouMean } from '../../text/nearest.js';
 import { parseTime, SECOND } from '../../text/time.js';
 import { asRequestError, hasStatus, type RequestError } from '../../transport/kubernetes/api-error.js';
-import type { ApiClient } from '../../transport/kubernetes/client.js';
 import { type CheckedKind, kindsToRead, NAMESPACES, PODS, resourceNamed } from './checked-kinds.js';
+import type { Cluster } from './cluster.js';
 import { begin, noteCertificates, noteUnreachable } from './contact.js';
 import { type Discovery, discover } from './discovery.js';
 import { readLeftovers } from './leftovers.js';
@@ -179,11 +179,7 @@ async function firstContact(reader: Reader, namespace: string | undefined): Prom
  * Reads what the checks need into the sink, with GET requests only. A server that cannot be reached is no error here:
  * the reason goes into the sink as evidence.
  */
-export async function readCluster(
-  client: ApiClient,
-  sink: Sink<ClusterEntry>,
-  options: ReadOptions = {},
-): Promise<void> {
+export async function readCluster(client: Cluster, sink: Sink<ClusterEntry>, options: ReadOptions = {}): Promise<void> {
   checkReadOptions(options);
   const reader = new Reader(client, sink, options.onProgress);
   const contact = await firstContact(reader, options.namespace);

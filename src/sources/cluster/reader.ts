@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { ClusterEntry, Sink } from '../../model/entry.js';
 import { addToState } from '../../model/fill-state.js';
 import { type KubeObject, qualifiedKind } from '../../model/objects/object-types.js';
@@ -14,8 +15,8 @@ import {
   isTimeout,
   type RequestError,
 } from '../../transport/kubernetes/api-error.js';
-import type { ApiClient } from '../../transport/kubernetes/client.js';
-import { type ListOptions, nameOf, pagesOf, type Resource } from './resources.js';
+import type { Cluster } from './cluster.js';
+import { type ListOptions, nameOf, type Resource } from './resources.js';
 
 /** After this many lists have timed out, the rest would too. */
 const MOST_TIMEOUTS = 4;
@@ -50,7 +51,7 @@ export class Reader {
   private turn: Promise<void> = Promise.resolve();
 
   constructor(
-    readonly client: ApiClient,
+    readonly client: Cluster,
     private readonly sink: Sink<ClusterEntry>,
     private readonly onProgress?: (source: string, objects: number) => void,
   ) {}
@@ -80,7 +81,7 @@ export class Reader {
   ): Promise<RequestError | undefined> {
     if (this.timeouts >= MOST_TIMEOUTS) return new ConnectionError('ETIMEDOUT', 'no answer in time');
     try {
-      for await (const items of pagesOf(this.client, resource, options)) {
+      for await (const items of this.client.pages(resource, options)) {
         await take(items.flatMap((item) => slimItem(item, resource) ?? []));
         this.onProgress?.(nameOf(resource), this.state.size);
       }
@@ -106,12 +107,5 @@ export class Reader {
 }
 
 /** Maps with a bounded number under way at once, and keeps the order. */
-export async function inTurns<T, R>(items: readonly T[], most: number, work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const worker = async (): Promise<void> => {
-    for (const [i, item] of queue) results[i] = await work(item);
-  };
-  await Promise.all(Array.from({ length: most }, worker));
-  return results;
-}
+export const inTurns = <T, R>(items: readonly T[], most: number, work: (item: T) => Promise<R>): Promise<R[]> =>
+  pLimit(most).map(items, (item) => work(item));

@@ -38,6 +38,7 @@ interface Page {
 }
 
 export const METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+export const PAGE_SIZE = 500;
 const MOST_RESTARTS = 2;
 
 /** The objects of a list, a page at a time. If its token expires, some may come twice; none that lasts is left out. */
@@ -46,7 +47,7 @@ export async function* pagesOf(
   resource: Resource,
   options: ListOptions = {},
 ): AsyncGenerator<unknown[]> {
-  const { namespace, isMetadataOnly, fieldSelector, labelSelector, pageSize: limit = 500 } = options;
+  const { namespace, isMetadataOnly, fieldSelector, labelSelector, pageSize: limit = PAGE_SIZE } = options;
   const [path, accept] = [pathOf(resource, namespace), isMetadataOnly ? METADATA : undefined];
   let token: string | undefined;
   for (let restarts = 0; ; ) {

@@ -1,7 +1,6 @@
-import { get as getPlain } from 'node:http';
-import { get as getSecure } from 'node:https';
 import type { Etcd } from '../../model/host/host.js';
 import { type Lookup, present } from '../../model/lookup.js';
+import { getOnce } from '../../transport/http.js';
 import { etcdFlagsOf, readEtcd } from './etcd.js';
 import { componentFlags, type Machine, ownAddressFor, processOf } from './machine.js';
 import type { Flags } from './settings.js';
@@ -19,21 +18,14 @@ export interface Quorum {
 }
 
 const TIMEOUT = 5000;
-const LARGEST_PAGE = 16 << 20;
+const MOST_MEBIBYTES = 16;
 
 function pageAt(url: URL, { files }: Machine, { client }: Etcd): Promise<string | undefined> {
   const [ca, cert, key] = Object.values(client ?? {}).map((path) => files.text(path));
-  const options = { ca, cert, key, agent: false, signal: AbortSignal.timeout(TIMEOUT) };
-  return new Promise<string | undefined>((resolve) => {
-    (url.protocol === 'https:' ? getSecure : getPlain)(url, options, (response) => {
-      let text = '';
-      response.setEncoding('utf8').on('data', (more) => {
-        text += more;
-        if (text.length > LARGEST_PAGE) response.destroy();
-      });
-      response.on('error', () => {}).on('close', () => resolve(response.complete ? text : undefined));
-    }).on('error', () => resolve(undefined));
-  }).catch(() => undefined);
+  return getOnce(url, { ca, cert, key }, AbortSignal.timeout(TIMEOUT), MOST_MEBIBYTES).then(
+    ({ body }) => body.toString(),
+    () => undefined,
+  );
 }
 
 /** kubeadm, K3s and RKE2 serve these on the loopback without TLS, so they can be read with every certificate expired. */

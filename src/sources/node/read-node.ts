@@ -4,6 +4,7 @@ import { ApiClient } from '../../transport/kubernetes/client.js';
 import type { ConnectOptions } from '../../transport/kubernetes/connect.js';
 import { findKubeconfig } from '../../transport/kubernetes/kubeconfig.js';
 import { targetOf } from '../../transport/kubernetes/target.js';
+import { clusterOf } from '../cluster/cluster.js';
 import { type ReadOptions, readCluster } from '../cluster/read-cluster.js';
 import type { Machine } from './machine.js';
 import { type HostOptions, readMachine } from './read-host.js';
@@ -40,7 +41,7 @@ async function readItsCluster(machine: Machine, sink: Sink<LiveEntry>, options: 
   let client: ApiClient | undefined;
   try {
     client = clientFor(machine, options);
-    if (client) await readCluster(client, sink, { onProgress: options.onProgress });
+    if (client) await readCluster(clusterOf(client), sink, { onProgress: options.onProgress });
     else await sink.add({ type: 'skipped', source: 'cluster', reason: NO_KUBECONFIG });
   } catch (error) {
     // Only a kubeconfig that was asked for by name has to work.

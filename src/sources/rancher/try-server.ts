@@ -1,32 +1,24 @@
 import { createHash } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import { get } from 'node:https';
 import { connect } from 'node:net';
 import { describeCertificate } from '../../model/certificate.js';
 import type { AgentSettings } from '../../model/rancher/agent-settings.js';
 import type { ConnectionStep } from '../../model/report/report.js';
+import { getOnce } from '../../transport/http.js';
+import { isTimeout } from '../../transport/kubernetes/api-error.js';
 import { hostOf, portOf } from '../../transport/kubernetes/proxy.js';
 import { certificatesIn } from '../certificates/certificates.js';
 import { handshake, judgeCertificate } from './judge-certificate.js';
 
-const LONGEST_ANSWER = 1 << 20;
+const MOST_MEBIBYTES = 1;
 
 /** Unverified, as the agent's first requests are. A redirect leads where the user did not send us, and is not followed. */
 async function fetchText(url: string, signal: AbortSignal): Promise<string> {
-  const response = await new Promise<IncomingMessage>((resolve, reject) =>
-    get(url, { rejectUnauthorized: false, agent: false, signal }, resolve).on('error', reject),
-  );
-  let body = '';
-  for await (const chunk of response.setEncoding('utf8')) {
-    body += chunk;
-    if (body.length > LONGEST_ANSWER) throw new Error('the answer is longer than 1 MiB');
-  }
-  const { statusCode, headers } = response;
-  if (statusCode === 200) return body;
+  const { status, headers, body } = await getOnce(new URL(url), { rejectUnauthorized: false }, signal, MOST_MEBIBYTES);
+  if (status === 200) return body.toString();
   const onward = headers.location ? `, a redirect to ${headers.location.split('?')[0]}` : '';
-  throw new Error(`The requested URL returned error: ${statusCode}${onward}`);
+  throw new Error(`The requested URL returned error: ${status}${onward}`);
 }
 
 function judgeAuthority(pem: string, url: string, { checksum, isStrict }: AgentSettings): string {
@@ -45,9 +37,9 @@ function judgeAuthority(pem: string, url: string, { checksum, isStrict }: AgentS
 }
 
 function reasonOf(error: NodeJS.ErrnoException & { reason?: string }): string {
-  if (error.name === 'AbortError' || error.name === 'TimeoutError') return 'timed out';
+  if (error.name === 'AbortError' || error.name === 'TimeoutError' || isTimeout(error)) return 'timed out';
   // A name with several addresses fails with no message, and OpenSSL's is mostly its own file names.
-  return error.reason ?? (error.message || `${error.code}`);
+  return ((error.cause ?? error) as typeof error).reason ?? (error.message || `${error.code}`);
 }
 
 /**

@@ -1,15 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { Agent, type IncomingHttpHeaders, type IncomingMessage, request } from 'node:http';
-import type { Socket } from 'node:net';
-import { pipeline } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
-import { createGunzip } from 'node:zlib';
-import { InputError } from '../../text/input-error.js';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { SECOND } from '../../text/time.js';
-import { VERSION } from '../../version.generated.js';
-import { ApiError, ConnectionError, errorOfAnswer } from './api-error.js';
+import { type HttpAnswer, HttpClient, type HttpRequest } from '../http.js';
+import { ApiError, type ConnectionError, errorOfAnswer } from './api-error.js';
 import { type Credentials, credentialsFor } from './credentials.js';
-import { Dialer, ProxyError } from './dialer.js';
+import { Dialer } from './dialer.js';
 import { isLoopback } from './proxy.js';
 import type { Target } from './target.js';
 
@@ -38,31 +35,20 @@ export interface ApiRequest {
 
 export interface Answer {
   status: number;
-  headers: IncomingHttpHeaders;
+  headers: HttpAnswer['headers'];
   text: string;
 }
 
 const MOST_RETRIES = 10;
 const MOST_RESETS = 2;
-const LONGEST_ANSWER = 256 << 20;
-const USER_AGENT = `kubevet/${VERSION}`;
+const MOST_MEBIBYTES = 256;
 
-async function textOf(response: IncomingMessage): Promise<string> {
-  const isPacked = response.headers['content-encoding'] === 'gzip';
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of isPacked ? pipeline(response, createGunzip({ chunkSize: 1 << 18 }), () => {}) : response) {
-    bytes += chunk.length;
-    if (bytes > LONGEST_ANSWER) throw new ConnectionError('E2BIG', 'the answer is larger than 256 MiB');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
-}
-
-function connectionError(error: unknown): Error {
-  if (error instanceof InputError || error instanceof ConnectionError) return error;
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new ConnectionError(error instanceof ProxyError ? 'EPROXY' : code, message || code);
+export function jsonOf<T>({ status, text, headers }: Answer): T {
+  try {
+    const value = JSON.parse(text);
+    if (value && typeof value === 'object') return value;
+  } catch {}
+  throw new ApiError(status, `the answer is ${headers['content-type'] ?? 'text'}, and not from a Kubernetes API`);
 }
 
 /** Speaks to one API server. It follows no redirect, so credentials go nowhere else. Call `close` when done. */
@@ -73,9 +59,8 @@ export class ApiClient {
   clockOffset = 0;
   private readonly env: NodeJS.ProcessEnv;
   private readonly closing = new AbortController();
-  private readonly waiting: (() => void)[] = [];
-  private free: number;
-  private session: Promise<{ credentials: Credentials; agent: Agent; since: number }> | undefined;
+  private readonly inTurn: LimitFunction;
+  private session: Promise<{ credentials: Credentials; http: HttpClient; since: number }> | undefined;
 
   constructor(
     readonly target: Target,
@@ -84,7 +69,7 @@ export class ApiClient {
     this.env = options.env ?? process.env;
     this.dialer = new Dialer(target, this.env);
     this.timeout = options.timeout ?? 20 * SECOND;
-    this.free = options.concurrency ?? 8;
+    this.inTurn = pLimit(options.concurrency ?? 8);
     setMaxListeners(0, this.closing.signal);
     if (options.signal?.aborted) this.close();
     options.signal?.addEventListener('abort', this.close);
@@ -93,6 +78,7 @@ export class ApiClient {
   readonly close = (): void => {
     this.options.signal?.removeEventListener('abort', this.close);
     this.closing.abort();
+    this.session?.then(({ http }) => http.close()).catch(() => {});
     this.dialer.close();
   };
 
@@ -111,24 +97,27 @@ export class ApiClient {
 
   /** Throws an `ApiError` for any answer but success, and a `ConnectionError` for none. */
   async send(call: ApiRequest): Promise<Answer> {
-    if (this.free-- <= 0) await new Promise<void>((turn) => this.waiting.push(turn));
-    try {
-      const answer = await this.withRetries(call);
-      if (answer.status >= 300) throw errorOfAnswer(answer.status, answer.text);
-      return answer;
-    } finally {
-      this.free++;
-      this.waiting.shift()?.();
-    }
+    const answer = await this.inTurn(() => this.withRetries(call));
+    if (answer.status >= 300) throw errorOfAnswer(answer.status, answer.text);
+    return answer;
   }
 
   async json<T>(call: ApiRequest): Promise<T> {
-    const { status, text, headers } = await this.send(call);
+    return jsonOf(await this.send(call));
+  }
+
+  /** An answer that does not end, such as a watch. It has a connection of its own, and closing `dialer` ends it. */
+  async stream(call: ApiRequest, dialer: Dialer): Promise<HttpAnswer<Readable>> {
+    const credentials = await this.credentials();
+    const http = new HttpClient(this.target.server.origin, () => dialer.connect(credentials));
     try {
-      const value = JSON.parse(text);
-      if (value && typeof value === 'object') return value;
-    } catch {}
-    throw new ApiError(status, `the answer is ${headers['content-type'] ?? 'text'}, and not from a Kubernetes API`);
+      const answer = await http.open(this.requestFor(call, credentials));
+      answer.body.once('close', () => http.close());
+      return answer;
+    } catch (error) {
+      http.close();
+      throw error;
+    }
   }
 
   /** `refused` is a session whose credentials the server did not accept. */
@@ -145,11 +134,8 @@ export class ApiClient {
 
   private async newSession(): NonNullable<typeof this.session> {
     const credentials = await credentialsFor(this.target, this.env, this.closing.signal);
-    const agent = Object.assign(new Agent({ keepAlive: true }), {
-      createConnection: (_: unknown, done: (error: Error | null, socket?: Socket) => void): undefined =>
-        void this.dialer.connect(credentials).then((socket) => done(null, socket), done),
-    });
-    return { credentials, agent, since: Date.now() };
+    const http = new HttpClient(this.target.server.origin, () => this.dialer.connect(credentials));
+    return { credentials, http, since: Date.now() };
   }
 
   private async withRetries(call: ApiRequest): Promise<Answer> {
@@ -159,7 +145,7 @@ export class ApiClient {
     for (let retries = 0, resets = 0, hasRenewed = false; ; ) {
       let answer: Answer;
       try {
-        answer = await this.exchange(call, session.credentials, session.agent, deadline);
+        answer = await this.exchange(call, session.credentials, session.http, deadline);
       } catch (error) {
         // A server may close a connection just as it is reused. A write may have been done, so it is not repeated.
         if (isRead && /^(?:ECONNRESET|EPIPE)$/.test((error as ConnectionError).code) && resets++ < MOST_RESETS)
@@ -178,47 +164,47 @@ export class ApiClient {
     }
   }
 
-  private exchange(call: ApiRequest, credentials: Credentials, agent: Agent, deadline: number): Promise<Answer> {
-    const { server, cluster } = this.target;
-    const { signal } = this.closing;
+  private requestFor(call: ApiRequest, credentials: Credentials): HttpRequest {
+    const { server } = this.target;
     const query = Object.entries(call.query ?? {}).flatMap(([key, value]) =>
       value === undefined ? [] : `${key}=${encodeURIComponent(value)}`,
     );
     const body = call.body === undefined ? undefined : Buffer.from(JSON.stringify(call.body));
     const headers = {
       ...credentials.headers,
-      host: server.host,
-      'user-agent': USER_AGENT,
       accept: call.accept ?? 'application/json, */*',
-      ...(!cluster['disable-compression'] && !isLoopback(server) && { 'accept-encoding': 'gzip' }),
-      ...(body && { 'content-type': call.contentType ?? 'application/json', 'content-length': body.length }),
+      ...(body && { 'content-type': call.contentType ?? 'application/json' }),
     };
     const path = `${server.pathname.replace(/\/+$/, '')}${call.path}${query.length ? `?${query.join('&')}` : ''}`;
-    let giveUp = (): void => {};
-    const timer = setTimeout(() => giveUp(), deadline - Date.now());
-    const exchanged = new Promise<Answer>((done, fail) => {
-      const late = new ConnectionError('ETIMEDOUT', 'no answer in time');
-      if (signal.aborted) return fail(late);
-      const outgoing = request({ agent, method: call.method, path, headers }, (response) => {
-        const date = Date.parse(response.headers.date ?? '');
-        if (date) this.clockOffset = date + SECOND / 2 - Date.now();
-        textOf(response).then(
-          (text) => done({ status: response.statusCode ?? 0, headers: response.headers, text }),
-          fail,
-        );
-      });
-      giveUp = () => {
-        fail(late);
-        outgoing.destroy();
-      };
-      signal.addEventListener('abort', giveUp);
-      outgoing.on('error', fail).end(body);
-    });
-    return exchanged
-      .catch((error) => Promise.reject(connectionError(error)))
-      .finally(() => {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', giveUp);
-      });
+    return { method: call.method, path, headers, body };
+  }
+
+  private async exchange(
+    call: ApiRequest,
+    credentials: Credentials,
+    http: HttpClient,
+    deadline: number,
+  ): Promise<Answer> {
+    const { server, cluster } = this.target;
+    const request = this.requestFor(call, credentials);
+    if (!cluster['disable-compression'] && !isLoopback(server))
+      request.headers = { ...request.headers, 'accept-encoding': 'gzip' };
+    const ending = new AbortController();
+    const giveUp = (): void => ending.abort();
+    const timer = setTimeout(giveUp, deadline - Date.now());
+    if (this.closed.aborted) giveUp();
+    this.closed.addEventListener('abort', giveUp);
+    try {
+      const { status, headers, body, receivedAt } = await http.send(
+        { ...request, signal: ending.signal },
+        MOST_MEBIBYTES,
+      );
+      const date = Date.parse(headers.date ?? '');
+      if (date) this.clockOffset = date + SECOND / 2 - receivedAt;
+      return { status, headers, text: body.toString() };
+    } finally {
+      clearTimeout(timer);
+      this.closed.removeEventListener('abort', giveUp);
+    }
   }
 }

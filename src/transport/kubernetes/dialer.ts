@@ -16,7 +16,9 @@ import { hostOf, portOf } from './proxy.js';
 import { authorityOf, type Target } from './target.js';
 
 /** The proxy, not the server behind it, could not be reached or refused to connect. */
-export class ProxyError extends Error {}
+export class ProxyError extends Error {
+  readonly code = 'EPROXY';
+}
 
 const SYSTEM_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -68,6 +70,7 @@ export class Dialer {
   /** The certificate that the server showed last, whether or not it was accepted. */
   served: Certificate | undefined;
   private readonly sockets = new Set<Socket>();
+  private bytesOfClosed = 0;
   private readonly contexts = new WeakMap<Credentials, SecureContext>();
 
   constructor(
@@ -78,6 +81,11 @@ export class Dialer {
   /** The name that the server's certificate must have. */
   get serverName(): string {
     return this.target.cluster['tls-server-name'] || hostOf(this.target.server);
+  }
+
+  /** Grows whenever the server sends anything. */
+  get bytesRead(): number {
+    return [...this.sockets].reduce((sum, socket) => sum + (socket.bytesRead || 0), this.bytesOfClosed);
   }
 
   async connect(credentials: Credentials): Promise<Socket> {
@@ -139,7 +147,10 @@ export class Dialer {
 
   private track<S extends Socket>(socket: S): S {
     this.sockets.add(socket);
-    return socket.once('close', () => this.sockets.delete(socket));
+    return socket.once('close', () => {
+      this.bytesOfClosed += socket.bytesRead || 0;
+      this.sockets.delete(socket);
+    });
   }
 
   private open(url: URL): Promise<Socket> {

@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { diagnoseCluster } from '../../../src/apps/diagnose/cluster.js';
-import { listRequestOf } from '../../../src/apps/watch/list-request.js';
 import { ObjectStore } from '../../../src/apps/watch/object-store.js';
 import { PACE } from '../../../src/apps/watch/pace.js';
 import { Searches } from '../../../src/apps/watch/searches.js';
@@ -152,13 +151,15 @@ describe('list and watch', { timeout: 30_000 }, () => {
 
   test('search other kinds again only after a find or the deletion of a namespace', async () => {
     const searches = new Searches({ ...PACE, interval: 0 });
-    const call = { path: '/apis/example.com/v1/queues', query: { limit: 500 } };
-    const ask = vi.fn(async () => ({ items: [] }));
+    const ask = vi.fn(() => []);
+    async function* live() {
+      yield ask();
+    }
     const counts = [];
     const idle = () => {};
     for (const step of [idle, idle, () => searches.noteFindIn('example.com/v1'), idle, () => searches.noteDeletion()]) {
       step();
-      await searches.page(call, listRequestOf(call), ask);
+      for await (const page of searches.pages('queues', 'example.com/v1', live())) expect(page).toEqual([]);
       counts.push(ask.mock.calls.length);
     }
     expect(counts).toEqual([1, 1, 2, 2, 3]);
