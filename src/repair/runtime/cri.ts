@@ -1,12 +1,13 @@
-import { connect } from 'node:net';
 import type { Runtime } from '../../model/distro.js';
 import type { Host, RuntimeAnswer, Sandbox } from '../../model/host/host.js';
 import { answerOf } from '../../model/host/services.js';
 import { present } from '../../model/lookup.js';
-import { callRuntime, sandboxOf } from '../../sources/node/cri.js';
+import { callRuntime, sandboxesIn } from '../../sources/node/cri.js';
 import type { Machine } from '../../sources/node/machine.js';
 import { SECOND } from '../../text/time.js';
-import { asCallError, call, encode, type Message } from '../../transport/grpc.js';
+import { asCallError, call, type Method } from '../../transport/grpc/call.js';
+import { CONTAINER_EXITED, CONTAINERD, CRI } from '../../transport/grpc/cri.js';
+import type { Fields, Message } from '../../transport/grpc/message.js';
 import { Failed } from '../run/halt.js';
 
 /** How to reach the node's container runtime. Journals hold it. */
@@ -24,7 +25,7 @@ export function runtimeOf(host: Host, { files }: Machine): RuntimeAt | undefined
   return runtime && answer && { name: runtime.name, socket: files.locate(runtime.socket), api: answer.api };
 }
 
-function failure({ name }: RuntimeAt, method: string, error: unknown): Failed {
+function failure({ name }: RuntimeAt, { name: method }: Method, error: unknown): Failed {
   const said = asCallError(error).message.slice(0, 400);
   return new Failed({
     en: `The call ${method} to ${name} failed: ${said}`,
@@ -32,19 +33,17 @@ function failure({ name }: RuntimeAt, method: string, error: unknown): Failed {
   });
 }
 
-/** Throws `Failed`, also for an answer that `read` cannot read. */
-export const ask = <T>(
+/** Throws `Failed`. */
+export const ask = <Request extends Fields, Answer extends Fields>(
   runtime: RuntimeAt,
-  method: string,
-  read: (answer: Message) => T,
-  { id = '', timeout = TIMEOUT } = {},
-): Promise<T> =>
-  callRuntime(runtime.socket, runtime.api, method, timeout, id ? encode({ 1: id }) : undefined)
-    .then(read)
-    .catch((error) => Promise.reject(failure(runtime, method, error)));
+  method: Method<Request, Answer>,
+  fields: Partial<Message<Request>> = {},
+  timeout = TIMEOUT,
+): Promise<Message<Answer>> =>
+  callRuntime(runtime, method, timeout, fields).catch((error) => Promise.reject(failure(runtime, method, error)));
 
 export const listSandboxes = (runtime: RuntimeAt): Promise<Sandbox[]> =>
-  ask(runtime, 'ListPodSandbox', (answer) => answer.messages(1).map(sandboxOf));
+  ask(runtime, CRI.listPodSandbox).then(sandboxesIn);
 
 /**
  * The ids of the sandboxes that CRI lists, and of those that only containerd's own records show: one that is still being
@@ -52,21 +51,20 @@ export const listSandboxes = (runtime: RuntimeAt): Promise<Sandbox[]> =>
  */
 export async function knownSandboxes(runtime: RuntimeAt): Promise<Set<string>> {
   const target = {
-    origin: 'http://localhost',
-    options: { createConnection: () => connect({ path: runtime.socket }) },
+    origin: `unix:${runtime.socket}`,
     timeout: TIMEOUT,
     metadata: { 'containerd-namespace': 'k8s.io' },
   };
-  const recorded = (method: string, request?: Uint8Array): Promise<string[]> =>
-    call(target, `containerd.services.${method}`, request)
-      .then((answer) => answer.messages(1).map((record) => record.text(1)))
+  const recorded = (method: typeof CONTAINERD.listContainers, ...filters: string[]): Promise<string[]> =>
+    call(target, method, { filters })
+      .then(({ records }) => records.map(({ id }) => id))
       .catch((error) => (error.code === 'UNIMPLEMENTED' ? [] : Promise.reject(failure(runtime, method, error))));
   const lists = await Promise.all([
     listSandboxes(runtime).then((all) => all.map(({ id }) => id)),
     ...(runtime.name === 'containerd'
       ? [
-          recorded('containers.v1.Containers/List', encode({ 1: 'labels."io.cri-containerd.kind"==sandbox' })),
-          recorded('sandbox.v1.Store/List'),
+          recorded(CONTAINERD.listContainers, 'labels."io.cri-containerd.kind"==sandbox'),
+          recorded(CONTAINERD.listSandboxes),
         ]
       : []),
   ]);
@@ -82,15 +80,13 @@ export interface Container {
   hasExited: boolean;
 }
 
-const EXITED = 2n;
-
-export const listContainers = (runtime: RuntimeAt): Promise<Container[]> =>
-  ask(runtime, 'ListContainers', (answer) =>
-    answer.messages(1).map((one) => ({
-      id: one.text(1),
-      sandbox: one.text(2),
-      name: one.message(3).text(1),
-      attempt: Number(one.message(3).integer(2)),
-      hasExited: one.integer(6) === EXITED,
-    })),
-  );
+export async function listContainers(runtime: RuntimeAt): Promise<Container[]> {
+  const { containers } = await ask(runtime, CRI.listContainers);
+  return containers.map(({ id, podSandboxId, metadata, state }) => ({
+    id,
+    sandbox: podSandboxId,
+    name: metadata?.name ?? '',
+    attempt: metadata?.attempt ?? 0,
+    hasExited: state === CONTAINER_EXITED,
+  }));
+}

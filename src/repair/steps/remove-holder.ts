@@ -1,4 +1,5 @@
 import { MINUTE } from '../../text/time.js';
+import { CRI } from '../../transport/grpc/cri.js';
 import { Changed, Failed } from '../run/halt.js';
 import { ask, listContainers, listSandboxes, type RuntimeAt } from '../runtime/cri.js';
 import { workersOn } from '../runtime/processes.js';
@@ -46,8 +47,8 @@ export const removeHolder: StepKind<RemoveHolder> = {
   },
   async apply(step) {
     const { runtime, holder, id } = step;
-    for (const method of holder === 'sandbox' ? ['StopPodSandbox', 'RemovePodSandbox'] : ['RemoveContainer'])
-      await ask(runtime, method, () => undefined, { id, timeout: 2 * MINUTE });
+    for (const method of holder === 'sandbox' ? [CRI.stopPodSandbox, CRI.removePodSandbox] : [CRI.removeContainer])
+      await ask(runtime, method, { id }, 2 * MINUTE);
     if ((await lifeOf(step)) !== 'gone')
       throw new Failed({ en: `${runtime.name} still lists ${id}.`, zh: `${runtime.name} 的列表中仍有 ${id}。` });
   },

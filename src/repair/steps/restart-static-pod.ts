@@ -1,12 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import protobuf from 'protobufjs/minimal.js';
 import { callRuntime } from '../../sources/node/cri.js';
 import { SECOND } from '../../text/time.js';
-import { asCallError } from '../../transport/grpc.js';
+import { asCallError } from '../../transport/grpc/call.js';
+import { CONTAINER_RUNNING, CRI } from '../../transport/grpc/cri.js';
 import { NotYet } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
-
-// The field numbers are those of k8s.io/cri-api's api.proto.
 
 /**
  * Stops a control-plane container, for the kubelet to start again. The manifest is left alone: a run that was killed
@@ -20,30 +18,26 @@ export interface RestartStaticPod extends StepBase {
   api: string;
 }
 
-const RUNNING = 1n;
 const GRACE_SECONDS = 30;
 /** The kubelet's back-off after crashes is five minutes at most. */
 const LONGEST_START = 330 * SECOND;
 const TIMEOUT = (GRACE_SECONDS + 15) * SECOND;
 
 async function runningIds({ component, pod, socket, api }: RestartStaticPod): Promise<string[]> {
-  const containers = (await callRuntime(socket, api, 'ListContainers', TIMEOUT)).messages(1);
+  const { containers } = await callRuntime({ socket, api }, CRI.listContainers, TIMEOUT);
   return containers.flatMap((container) => {
-    const labels = new Map(container.messages(8).map((label) => [label.text(1), label.text(2)]));
+    const labels = new Map(container.labels.map(({ key, value }) => [key, value]));
     const isIt =
-      container.message(3).text(1) === component &&
+      container.metadata?.name === component &&
       labels.get('io.kubernetes.pod.name') === pod &&
       labels.get('io.kubernetes.pod.namespace') === 'kube-system';
-    return isIt && container.integer(6) === RUNNING ? container.text(1) : [];
+    return isIt && container.state === CONTAINER_RUNNING ? container.id : [];
   });
 }
 
 async function restart(step: RestartStaticPod): Promise<boolean> {
   const old = await runningIds(step);
-  for (const id of old) {
-    const request = protobuf.Writer.create().uint32(0x0a).string(id).uint32(0x10).int64(GRACE_SECONDS).finish();
-    await callRuntime(step.socket, step.api, 'StopContainer', TIMEOUT, request);
-  }
+  for (const id of old) await callRuntime(step, CRI.stopContainer, TIMEOUT, { id, timeout: BigInt(GRACE_SECONDS) });
   for (const deadline = Date.now() + LONGEST_START; Date.now() < deadline; await pause(SECOND / 2))
     if ((await runningIds(step)).some((id) => !old.includes(id))) return true;
   return false;

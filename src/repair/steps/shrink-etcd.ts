@@ -1,5 +1,6 @@
 import { sizeText } from '../../model/host/observation.js';
-import { askMember, fullMembersOf, LONG_SECONDS, type Member, NOSPACE, statusOf } from '../etcd/member.js';
+import { DEACTIVATE, ETCD, NOSPACE } from '../../transport/grpc/etcd.js';
+import { askMember, fullMembersOf, LONG_SECONDS, type Member, statusOf } from '../etcd/member.js';
 import { hasRoom, LOG_RESERVE, lackOfSpace } from '../etcd/room.js';
 import { Changed, Failed } from '../run/halt.js';
 import type { StepBase, StepKind } from './kind.js';
@@ -23,8 +24,6 @@ export interface DisarmEtcd extends StepBase {
   raisedBy: string[];
 }
 
-const DEACTIVATE = 2n;
-
 export const compactEtcd: StepKind<CompactEtcd> = {
   name: 'compact-etcd',
   scope: 'node',
@@ -43,7 +42,7 @@ export const compactEtcd: StepKind<CompactEtcd> = {
   async apply({ member }) {
     const { revision } = await statusOf(member);
     // "Physical" has it answer only once the revisions are gone, so that defragmenting does not copy them.
-    await askMember(member, 'KV/Compact', { 1: revision, 2: 1n }, LONG_SECONDS).catch((error) => {
+    await askMember(member, ETCD.compact, { revision, physical: true }, LONG_SECONDS).catch((error) => {
       if (!error.message.includes('required revision has been compacted')) throw error;
     });
   },
@@ -65,7 +64,7 @@ export const defragmentEtcd: StepKind<DefragmentEtcd> = {
     const lack = lackOfSpace(dataDir, (await statusOf(member)).bytesInUse + LOG_RESERVE);
     if (lack) throw new Failed(lack);
   },
-  apply: async ({ member }) => void (await askMember(member, 'Maintenance/Defragment', {}, LONG_SECONDS)),
+  apply: async ({ member }) => void (await askMember(member, ETCD.defragment, {}, LONG_SECONDS)),
   undoing: () => undefined,
 };
 
@@ -91,7 +90,7 @@ export const disarmEtcd: StepKind<DisarmEtcd> = {
   async apply({ member, raisedBy }) {
     for (const id of await fullMembersOf(member)) {
       if (raisedBy.includes(id))
-        await askMember(member, 'Maintenance/Alarm', { 1: DEACTIVATE, 2: BigInt(`0x${id}`), 3: NOSPACE });
+        await askMember(member, ETCD.alarm, { action: DEACTIVATE, memberId: BigInt(`0x${id}`), alarm: NOSPACE });
     }
   },
   undoing: () => undefined,

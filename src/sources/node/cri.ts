@@ -1,11 +1,8 @@
-import { connect } from 'node:net';
 import type { CgroupDriver, RuntimeAnswer, Sandbox } from '../../model/host/host.js';
-import { asCallError, CallError, call, type Message } from '../../transport/grpc.js';
+import { asCallError, CallError, call, type Method } from '../../transport/grpc/call.js';
+import { CRI, SANDBOX_READY, SYSTEMD } from '../../transport/grpc/cri.js';
+import type { Fields, Message } from '../../transport/grpc/message.js';
 import { asText, parseJson, valueAt } from './settings.js';
-
-// The field numbers are those of k8s.io/cri-api's api.proto, and are the same in v1 and v1alpha2.
-
-const VERBOSE = Uint8Array.of(0x08, 1);
 
 export interface CriReading {
   name: string;
@@ -17,23 +14,26 @@ export interface CriReading {
 }
 
 /** Calls a method of the runtime service on a unix socket. */
-export function callRuntime(socket: string, api: string, method: string, timeout: number, request?: Uint8Array) {
-  const options = { createConnection: () => connect({ path: socket }) };
-  return call({ origin: 'http://localhost', options, timeout }, `runtime.${api}.RuntimeService/${method}`, request);
+export function callRuntime<Request extends Fields, Answer extends Fields>(
+  { socket, api }: { socket: string; api: string },
+  method: Method<Request, Answer>,
+  timeout: number,
+  fields?: Partial<Message<Request>>,
+): Promise<Message<Answer>> {
+  const name = `runtime.${api}.RuntimeService/${method.name}`;
+  return call({ origin: `unix:${socket}`, timeout }, { ...method, name }, fields);
 }
 
-export function sandboxOf(item: Message): Sandbox {
-  const metadata = item.message(2);
-  return {
-    id: item.text(1),
-    pod: metadata.text(1),
-    uid: metadata.text(2),
-    namespace: metadata.text(3),
-    attempt: Number(metadata.integer(4)),
-    isReady: item.integer(3) === 0n,
-    createdAt: Number(item.integer(4) / 1_000_000n),
-  };
-}
+export const sandboxesIn = ({ items }: Message<typeof CRI.listPodSandbox.answer>): Sandbox[] =>
+  items.map(({ id, metadata, state, createdAt }) => ({
+    id,
+    pod: metadata?.name ?? '',
+    uid: metadata?.uid ?? '',
+    namespace: metadata?.namespace ?? '',
+    attempt: metadata?.attempt ?? 0,
+    isReady: state === SANDBOX_READY,
+    createdAt: Number(createdAt / 1_000_000n),
+  }));
 
 function driverInConfig(config: unknown): CgroupDriver | undefined {
   const handler = asText(valueAt(config, 'containerd', 'defaultRuntimeName'));
@@ -42,46 +42,39 @@ function driverInConfig(config: unknown): CgroupDriver | undefined {
   return valueAt(runtime, 'options', 'SystemdCgroup') || valueAt(config, 'systemdCgroup') ? 'systemd' : 'cgroupfs';
 }
 
+const readStatus = ({ status, info }: Message<typeof CRI.status.answer>) => ({
+  conditions: (status?.conditions ?? []).map(({ type, status: isTrue, message }) => ({ type, isTrue, message })),
+  config: parseJson(info.find(({ key }) => key === 'config')?.value),
+});
+
 /** Asks a runtime about itself and its sandboxes, with calls that only read. */
 export async function askRuntime(socket: string, timeout: number): Promise<CriReading | CallError> {
   let api: RuntimeAnswer['api'] = 'v1';
-  const ask = <T>(method: string, read: (answer: Message) => T, request?: Uint8Array): Promise<T | CallError> =>
-    callRuntime(socket, api, method, timeout, request).then(read).catch(asCallError);
-  const identify = () => ask('Version', (answer) => ({ name: answer.text(2), version: answer.text(3) }));
+  const identify = () => callRuntime({ socket, api }, CRI.version, timeout).catch(asCallError);
   let identity = await identify();
   if (identity instanceof CallError && identity.code === 'UNIMPLEMENTED') {
     api = 'v1alpha2';
     identity = await identify();
   }
   if (identity instanceof CallError) return identity;
-  const readStatus = (answer: Message) => ({
-    conditions: answer
-      .message(1)
-      .messages(1)
-      .map((one) => ({ type: one.text(1), isTrue: one.integer(2) > 0n, message: one.text(4) })),
-    config: parseJson(
-      answer
-        .messages(2)
-        .find((entry) => entry.text(1) === 'config')
-        ?.text(2),
-    ),
-  });
+  const runtime = { socket, api };
   const [status, named, sandboxes] = await Promise.all([
-    ask('Status', readStatus, VERBOSE),
-    ask('RuntimeConfig', (answer) =>
-      answer.has(1) ? (answer.message(1).integer(1) ? 'cgroupfs' : 'systemd') : undefined,
+    callRuntime(runtime, CRI.status, timeout, { verbose: true }).then(readStatus, asCallError),
+    callRuntime(runtime, CRI.runtimeConfig, timeout).then(
+      ({ linux }) => (linux ? (linux.cgroupDriver === SYSTEMD ? 'systemd' : 'cgroupfs') : undefined),
+      asCallError,
     ),
-    ask('ListPodSandbox', (answer) => answer.messages(1).map(sandboxOf)),
+    callRuntime(runtime, CRI.listPodSandbox, timeout).then(sandboxesIn, asCallError),
   ]);
   const { conditions = [], config = undefined } = status instanceof CallError ? {} : status;
   const isUnanswered = named instanceof CallError && named.code !== 'UNIMPLEMENTED';
   return {
-    name: identity.name,
+    name: identity.runtimeName,
     config,
     listFailure: sandboxes instanceof CallError ? sandboxes : undefined,
     answer: {
       api,
-      version: identity.version,
+      version: identity.runtimeVersion,
       conditions,
       cgroupDriver: typeof named === 'string' ? named : driverInConfig(config),
       namesDriver: isUnanswered ? 'unknown' : typeof named === 'string',

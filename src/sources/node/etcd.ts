@@ -1,13 +1,12 @@
 import type { Etcd, EtcdStatus, Setting } from '../../model/host/host.js';
 import { type Lookup, present } from '../../model/lookup.js';
-import { asCallError, CallError, call, type GrpcTarget, type Message } from '../../transport/grpc.js';
+import { asCallError, CallError, call, type GrpcTarget } from '../../transport/grpc/call.js';
+import { ETCD } from '../../transport/grpc/etcd.js';
 import { componentFlags, type Machine, optionOf, ownAddressFor, passedFlags, processOf } from './machine.js';
 import { pathOnNode } from './mounts.js';
 import type { Process } from './processes.js';
 import { failedCall } from './runtime.js';
 import { asText, byDefault, type Flags, isOn, readYaml, valueAt } from './settings.js';
-
-// The field numbers are those of etcd's api/etcdserverpb/rpc.proto.
 
 const DEFAULT_QUOTA = 2 * 1024 ** 3;
 
@@ -60,32 +59,24 @@ function endpointOf(machine: Machine, flags: Flags): string | undefined {
 
 const hex = (id: bigint): string => id.toString(16);
 
-const membersIn = (answer: Message): EtcdStatus['members'] =>
-  answer.messages(2).map((member) => ({
-    id: hex(member.integer(1)),
-    name: member.text(2),
-    peerUrls: member.texts(3),
-    clientUrls: member.texts(4),
-    isLearner: member.integer(5) > 0n,
-  }));
-
 /** Both calls are answered by this member alone. The alarms come with its status: listing them would need a quorum. */
 async function askEtcd(target: GrpcTarget): Promise<{ status: EtcdStatus; bytes: number; quota: number }> {
   const [status, members] = await Promise.all([
-    call(target, 'etcdserverpb.Maintenance/Status'),
-    call(target, 'etcdserverpb.Cluster/MemberList')
-      .then(membersIn)
-      .catch(() => 'unknown' as const),
+    call(target, ETCD.status),
+    call(target, ETCD.memberList).then(
+      (answer) => answer.members.map((member) => ({ ...member, id: hex(member.id) })),
+      () => 'unknown' as const,
+    ),
   ]);
   return {
-    bytes: Number(status.integer(3)),
-    quota: Number(status.integer(12)),
+    bytes: Number(status.dbSize),
+    quota: Number(status.dbSizeQuota),
     status: {
-      version: status.text(2),
-      member: hex(status.message(1).integer(2)),
-      leader: status.integer(4) ? hex(status.integer(4)) : undefined,
-      bytesInUse: Number(status.integer(9)),
-      alarms: [...new Set(status.texts(8).flatMap((error) => /alarm:\s*(\w+)/.exec(error)?.[1] ?? []))],
+      version: status.version,
+      member: hex(status.header?.memberId ?? 0n),
+      leader: status.leader ? hex(status.leader) : undefined,
+      bytesInUse: Number(status.dbSizeInUse),
+      alarms: [...new Set(status.errors.flatMap((error) => /alarm:\s*(\w+)/.exec(error)?.[1] ?? []))],
       members,
     },
   };
@@ -151,7 +142,7 @@ export async function readEtcd(
   const [ca, cert, key] = Object.values(client ?? {}).map((path) => files.text(path));
   const reply =
     running && endpoint
-      ? await askEtcd({ origin: endpoint, options: client && { ca, cert, key }, timeout }).catch(asCallError)
+      ? await askEtcd({ origin: endpoint, tls: client && { ca, cert, key }, timeout }).catch(asCallError)
       : undefined;
   if (reply instanceof CallError) files.skip(endpoint as string, failedCall(reply));
   const answer = reply instanceof CallError ? undefined : reply;

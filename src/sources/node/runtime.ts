@@ -1,7 +1,7 @@
 import type { Runtime } from '../../model/distro.js';
 import type { ContainerRuntime } from '../../model/host/host.js';
 import type { Reason } from '../../text/input-error.js';
-import { CallError } from '../../transport/grpc.js';
+import { CallError } from '../../transport/grpc/call.js';
 import { askRuntime } from './cri.js';
 import type { KubeletReading } from './kubelet.js';
 import { type Machine, optionOf, processOf } from './machine.js';
