@@ -57,6 +57,11 @@ test('a character may lie across two chunks', async () => {
     expect(await streamed(bytes, 1)).toBe(text);
 });
 
+test('a stray zero in a short text does not make it UTF-16', async () => {
+  const text = 'Der Knoten läuft nicht\0\ntoken=abcdefgh12\n';
+  expect(await textOf(Buffer.from(text))).toBe(text);
+});
+
 test.each([1, 2, 7, 100, 1000, 5000])('%i zeros that a crash left in a log do not make it UTF-16', async (count) => {
   const hole = '\0'.repeat(count);
   for (const text of [`${hole}${LOG}`, `${LOG}${hole}证书\n${LOG}`])

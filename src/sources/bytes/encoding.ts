@@ -17,8 +17,9 @@ async function detected(sample: Uint8Array, detectEncodings: string[]): Promise<
 async function wideEncodingOf(head: Buffer): Promise<string | undefined> {
   const marked = BYTE_ORDER_MARKS[head.toString('hex', 0, 2)];
   if (marked || !head.includes(0)) return marked;
-  // The library would also count the runs of zeros that a crash leaves in a log.
+  // The library would take a stray zero for UTF-16, and so too the runs of them that a crash leaves in a log.
   const sample = Buffer.from(head.toString('latin1', 0, SAMPLE_BYTES).replaceAll('\0\0', ''), 'latin1');
+  if (sample.filter((byte) => !byte).length <= sample.length / 10) return undefined;
   const encoding = await detected(sample, ['UTF-8', 'UTF-16LE', 'UTF-16BE', 'windows-1252']);
   return encoding?.startsWith('utf-16') ? encoding : undefined;
 }
