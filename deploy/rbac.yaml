@@ -1,4 +1,4 @@
-# The least that `kubevet cluster` needs. It reads, and may not read Secrets.
+# The least that `kubevet cluster` needs. It reads, and may not read Secrets. `npm run docs` writes its rules.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

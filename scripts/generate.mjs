@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { writeCatalogue } from './catalogue.mjs';
 import { writeFilter } from './filter.mjs';
 import { writeAssets } from './page.mjs';
+import { writeShapes } from './shapes.mjs';
 import { writeVendorTokens } from './vendor-tokens.mjs';
 
 /** Returns the catalogue. */
@@ -13,8 +14,15 @@ export async function generate() {
     new URL('../src/version.generated.ts', import.meta.url),
     `export const VERSION: string = '${version}';\n`,
   );
-  await Promise.all([writeFilter(), writeAssets(), writeVendorTokens()]);
-  return writeCatalogue();
+  await Promise.all([writeFilter(), writeAssets(), writeVendorTokens(), writeShapes()]);
+  const catalogue = await writeCatalogue();
+  // Sources may not import the rules, and must know what to fetch.
+  const needed = [...new Set(catalogue.recognisers.flatMap(({ needs = [] }) => needs))].sort();
+  writeFileSync(
+    new URL('../src/needs.generated.ts', import.meta.url),
+    `export const NEEDED: string[] = ${JSON.stringify(needed)};\n`,
+  );
+  return catalogue;
 }
 
 /** Vitest calls this before the tests. */

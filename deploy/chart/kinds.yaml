@@ -1,4 +1,4 @@
-# The kinds that the checks read, by API group, but for Secrets. The role may list and watch these.
+# The kinds that the checks read, by API group, but for Secrets. The role may list and watch these. `npm run docs` writes it.
 "":
   - configmaps
   - events

@@ -73,7 +73,6 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
   state.noteTime(clocks.earliestCollection);
   const weighed = reading.weighState?.(state, observer);
   const streams = [...(weighed?.streams ?? []), ...withoutCopies(reading.streams)];
-  const skipped = [...reading.skipped, ...(weighed?.skipped ?? [])];
   const language = preferences.lang ?? 'en';
   const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
   const { drafts, settled, ignored } = mergeSightings(weighed?.withoutRetold(sightings, reading.streams) ?? sightings, {
@@ -89,6 +88,8 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
     quoted: new Set(),
   };
   const findings = rank(link(byOwnWeight(drafts))).map((draft) => describe(draft, setting));
+  const { skipped: unchecked = [], ...summary } = weighed?.summarise() ?? {};
+  const skipped = [...reading.skipped, ...unchecked];
   return {
     schemaVersion: SCHEMA_VERSION,
     language,
@@ -102,6 +103,6 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
       ...reading.documents.map((one) => ({ ...one, source: safe(one.source) })),
     ],
     skipped: skipped.map(({ source, reason }) => ({ source: safe(source), reason: safe(reason[language]) })),
-    ...weighed?.summary,
+    ...summary,
   };
 }

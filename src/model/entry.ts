@@ -35,7 +35,7 @@ export interface Gap {
   reason: Reason;
 }
 
-/** One thing that was learnt from a cluster. Objects are already slim; logs and messages are not yet masked. */
+/** One thing that was learnt from a cluster. Objects are as `admit` gives them; logs and messages are not yet masked. */
 export type ClusterEntry =
   /** Comes first. `time` is the server's and `clock` our own. */
   | { type: 'start'; context: string; server: string; time: number; clock: number }

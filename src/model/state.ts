@@ -3,10 +3,12 @@ import { latest, parseTime, SECOND } from '../text/time.js';
 import type { FoundCertificate } from './certificate.js';
 import type { Host } from './host/host.js';
 import type { Lookup } from './lookup.js';
+import type { Need } from './needs.js';
 import { type KnownKind, type KubeObject, type ObjectOf, qualifiedKind } from './objects/object-types.js';
+
 import { isManifest } from './objects/shown.js';
-import { slim } from './objects/slim.js';
 import type { View } from './objects/view.js';
+
 import type { Subject } from './record.js';
 import type { Focus, Probe, Survey } from './survey.js';
 
@@ -106,9 +108,14 @@ export class State {
     );
   }
 
-  /** An object that comes twice is kept once. */
-  add(whole: KubeObject, provenance?: Provenance): void {
-    const object = slim(whole);
+  has(need: Need): boolean {
+    if (need === 'objects') return this.hasObjects;
+    if (need === 'hosts') return this.hosts.size > 0;
+    return need === 'certificates' || need === 'probes' ? this[need].length > 0 : this.objects.has(need);
+  }
+
+  /** Takes an object as `admit` gives it. One that comes twice is kept once. */
+  add(object: KubeObject, provenance?: Provenance): void {
     this.forgetDerived();
     const kind = qualifiedKind(object);
     const ofKind = this.objects.get(kind) ?? new Map<string, KubeObject>();
@@ -119,12 +126,12 @@ export class State {
     this.objects.set(kind, ofKind.set(key, object));
     if (provenance) this.provenance.set(object, provenance);
     if (this.survey) return;
-    const times = (object.status?.conditions ?? []).map((condition) => condition?.lastTransitionTime);
+    const times = (object.status?.conditions ?? []).map((condition) => condition.lastTransitionTime);
     const { creationTimestamp, deletionTimestamp = '', deletionGracePeriodSeconds = 0 } = object.metadata;
     for (const time of [creationTimestamp, (object as ObjectOf<'Event'>).lastTimestamp, ...times])
-      this.noteTime(typeof time === 'string' ? parseTime(time) : undefined);
+      this.noteTime(parseTime(time ?? ''));
     // The timestamp of a deletion is the end of its grace period.
-    const graceEnd = typeof deletionTimestamp === 'string' ? parseTime(deletionTimestamp) : undefined;
+    const graceEnd = parseTime(deletionTimestamp);
     this.noteTime(graceEnd && graceEnd - deletionGracePeriodSeconds * SECOND);
   }
 
@@ -133,9 +140,9 @@ export class State {
     this.views.push(view);
   }
 
-  /** An object that was merged from views. Its times are counted back from `now`, so they do not move it. */
-  addPrinted(whole: KubeObject, { source, line }: Provenance, views: readonly View[]): void {
-    const object = { ...slim(whole), printed: whole.printed ?? {} };
+  /** A slim object that was merged from views. Its times are counted back from `now`, so they do not move it. */
+  addPrinted(kept: KubeObject, { source, line }: Provenance, views: readonly View[]): void {
+    const object = { ...kept, printed: kept.printed ?? {} };
     const ofKind = this.objects.get(object.kind) ?? new Map<string, KubeObject>();
     this.objects.set(object.kind, ofKind.set(keyOf(object.metadata.namespace, object.metadata.name), object));
     this.provenance.set(object, { source, line });

@@ -1,5 +1,6 @@
 import type { Distro } from '../model/distro.js';
 import type { Host } from '../model/host/host.js';
+import type { Need } from '../model/needs.js';
 import type { Observation } from '../model/observation.js';
 import type { RecordForm } from '../model/record.js';
 import type { Facts, Kind, Where } from '../model/report/report.js';
@@ -127,6 +128,11 @@ export interface Rule extends Recogniser {
   causesWhen?: When;
   /** Adds the end of the container's log to the evidence, and as the fact `lastWords`. */
   quotesLastWords?: boolean;
+  /**
+   * All that its checks read, and the kinds in which its messages are found. Only what some rule needs is fetched
+   * from a cluster, and a rule is not asked to inspect a state that holds none of it.
+   */
+  needs?: readonly Need[];
   /** Looks for the fault in objects, certificates and probes. It is pure, and treats "unknown" as no evidence. */
   inspect?: (state: State) => Iterable<Observation>;
   /** The same, for each node that was read. */

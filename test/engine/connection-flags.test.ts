@@ -2,9 +2,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { diagnoseText } from '../../src/apps/diagnose/text.js';
 import { builtInRules } from '../../src/engine/built-in.js';
 import { pointedAt, withConnection } from '../../src/engine/describe/connection-flags.js';
-import { diagnoseText } from '../../src/apps/diagnose/text.js';
 import { changingCluster } from '../support/changing-cluster.js';
 import { KUBEVET } from '../support/command.js';
 import { assistantOf } from '../support/mcp-client.js';

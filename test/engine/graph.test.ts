@@ -1,7 +1,7 @@
 // Which finding may explain which: the edge, the scope that both share, and their order in time.
 import { describe, expect, test } from 'vitest';
-import { builtInRules } from '../../src/engine/built-in.js';
 import { diagnoseText } from '../../src/apps/diagnose/text.js';
+import { builtInRules } from '../../src/engine/built-in.js';
 import { scopesFrom } from '../../src/engine/graph/edges.js';
 import { flawsOfGraph } from '../../src/engine/graph/validate.js';
 import { parseRules } from '../../src/index.js';

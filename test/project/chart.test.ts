@@ -2,18 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Metrics } from '../../src/apps/watch/metrics.js';
-import { CHECKED_KINDS } from '../../src/sources/cluster/checked-kinds.js';
-import { nameOf } from '../../src/sources/cluster/resources.js';
 
 describe('the chart', () => {
   const read = (name) => parse(readFileSync(`deploy/chart/${name}`, 'utf8'));
-
-  test('grants the kinds that are read, but for Secrets', () => {
-    const granted = Object.entries(read('kinds.yaml')).flatMap(([group, resources]) =>
-      resources.map((one) => (group ? `${one}.${group}` : one)),
-    );
-    expect([...granted, 'secrets'].sort()).toEqual(CHECKED_KINDS.map(nameOf).sort());
-  });
 
   test("has the package's version", () => {
     expect(read('Chart.yaml').appVersion).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);

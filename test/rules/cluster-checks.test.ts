@@ -2,9 +2,11 @@
 import { describe, expect, test } from 'vitest';
 import { diagnoseEntries } from '../../src/apps/diagnose/cluster.js';
 import { changesBetween, changeText } from '../../src/model/cluster/template-diff.js';
+import { admit } from '../../src/model/objects/admit.js';
 import { qualifiedKind } from '../../src/model/objects/object-types.js';
 import { safeTemplate } from '../../src/model/objects/pod-template.js';
 import { CHECKED_KINDS } from '../../src/sources/cluster/checked-kinds.js';
+import { undeclaredReads } from '../support/needs.js';
 import {
   ago,
   CRASHING,
@@ -20,12 +22,15 @@ import {
 
 /** The current findings, each as its key, with its confidence unless that is confirmed, and the ids that explain it. */
 async function faults(objects, { denied = [], entries = [] } = {}) {
+  const all = [
+    { type: 'start', context: 'test', server: 'https://api.test', time: Date.now(), clock: Date.now() },
+    ...[SHOP, node('node-a'), objects].flat(9).map((one) => ({ type: 'object', object: admit(structuredClone(one)) })),
+    ...CHECKED_KINDS.map(qualifiedKind).flatMap((kind) => (denied.includes(kind) ? [] : { type: 'listed', kind })),
+    ...entries,
+  ];
+  expect(undeclaredReads(all)).toEqual([]);
   const { findings, skipped } = await diagnoseEntries(async (sink) => {
-    await sink.add({ type: 'start', context: 'test', server: 'https://api.test', time: Date.now(), clock: Date.now() });
-    for (const one of [SHOP, node('node-a'), objects].flat(9)) await sink.add({ type: 'object', object: one });
-    for (const kind of CHECKED_KINDS.map(qualifiedKind))
-      if (!denied.includes(kind)) await sink.add({ type: 'listed', kind });
-    for (const entry of entries) await sink.add(entry);
+    for (const entry of all) await sink.add(entry);
   });
   expect(skipped).toEqual([]);
   return findings

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { diagnoseEntries } from '../../src/apps/diagnose/cluster.js';
 import { diagnose } from '../../src/apps/diagnose/files.js';
 import { renderMarkdown, renderTerminal } from '../../src/index.js';
-import { slimItem } from '../../src/sources/cluster/reader.js';
+import { admitItem } from '../../src/sources/cluster/reader.js';
 import { folderWith } from '../support/command.js';
 import { ago } from '../support/objects.js';
 import { CHECK_IN, checksumOf, customCluster, PLAN, STALLS } from '../support/rancher-provisioning.js';
@@ -114,7 +114,7 @@ test.each([true, false])('a journal beside the objects puts the cause first; Sec
 });
 
 test('what is read live holds no plan', () => {
-  const secret = slimItem(named(customCluster(FAILED), 'Secret'), { apiVersion: 'v1', kind: 'Secret' });
+  const secret = admitItem(named(customCluster(FAILED), 'Secret'), { apiVersion: 'v1', kind: 'Secret' });
   expect(Object.keys(secret)).toEqual(['apiVersion', 'kind', 'metadata', 'progress']);
   expect(secret.progress.hasFailed).toBe(true);
 });

@@ -1,7 +1,7 @@
 // The ways in which a printed step can do harm. Each is sought in every rule, and in a step known to have it.
 import { describe, expect, test } from 'vitest';
-import { builtInRules } from '../../src/engine/built-in.js';
 import { diagnoseText } from '../../src/apps/diagnose/text.js';
+import { builtInRules } from '../../src/engine/built-in.js';
 import { DISTROS } from '../../src/model/distro.js';
 import { rehearse } from '../support/rehearsal.js';
 import { stepsOf } from '../support/steps.js';

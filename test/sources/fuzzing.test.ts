@@ -29,7 +29,7 @@ const edited = (original, changes) =>
 async function expectAReport(bytes) {
   const report = await diagnose([{ name: 'input', bytes }]);
   expect(renderTerminal(report) + renderMarkdown(report)).not.toMatch(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/);
-
+  expect(JSON.stringify(report.skipped)).not.toContain('a bug in kubevet');
   for (const { count } of report.findings) expect(Number.isSafeInteger(count) && count > 0).toBe(true);
 }
 

@@ -1,6 +1,6 @@
 import type { LiveEntry } from '../../model/entry.js';
+import type { RancherObject } from '../../model/objects/custom-types.js';
 import { isKind, type KubeObject } from '../../model/objects/object-types.js';
-import type { RancherObject } from '../../model/rancher/kept.js';
 import type { Pseudonyms } from '../../text/masking/pseudonyms.js';
 import { MASK, mask } from '../../text/masking/redact.js';
 import { isSecretField } from '../../text/secrets/names.js';

@@ -67,6 +67,7 @@ export async function diagnoseAgent(options: AgentOptions): Promise<{ report: Re
   const { report } = await run(source, options);
   return {
     report: { ...withConnection(report, sides.downstream, sides), connection },
-    isComplete: connection.length > 0 && !failures.length && !isElsewhere,
+    isComplete:
+      connection.length > 0 && !failures.length && report.skipped.every(({ source }) => source === 'HTTPS_PROXY'),
   };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../../model/objects/object-types.js';
-import { slimItem } from '../../sources/cluster/reader.js';
+import { admitItem, malformedItem } from '../../sources/cluster/reader.js';
 import type { Resource } from '../../sources/cluster/resources.js';
 import { ConnectionError } from '../../transport/kubernetes/api-error.js';
 
@@ -34,8 +34,9 @@ export class ObjectStore {
   /** Returns whether anything that the checks read has changed. */
   put(item: unknown): boolean {
     const key = keyOf(item);
-    const object = slimItem(item, this.resource);
-    if (!key || !object) return false;
+    const object = admitItem(item, this.resource);
+    // To drop it would be to say that it is not there.
+    if (!key || !object) throw malformedItem();
     const before = this.objects.get(key);
     if (!before && this.room.objects >= this.room.most)
       throw new ConnectionError('E2BIG', 'there are too many objects; give one namespace at a time, with -n');

@@ -34,17 +34,12 @@ export function objectAt({ pod, namespace, object, node }: Place, state: State):
   return node ? state.find('Node', undefined, node) : 'unknown';
 }
 
-const known = (): Map<KubeObject, Ties | undefined> => new Map();
+const known = (): Map<KubeObject, Ties> => new Map();
 
-function tiesOfObject(object: KubeObject, state: State): Ties | undefined {
-  try {
-    return { own: lineOf(object, state).map(keyOf), needs: needsOf(object, state).map(keyFor) };
-  } catch (error) {
-    // The file with the malformed object is reported by the inspection.
-    if (error instanceof TypeError) return undefined;
-    throw error;
-  }
-}
+const tiesOfObject = (object: KubeObject, state: State): Ties => ({
+  own: lineOf(object, state).map(keyOf),
+  needs: needsOf(object, state).map(keyFor),
+});
 
 /** Undefined unless the state holds the object that the sighting is about. */
 export function tiesOf({ place }: Sighting, state: State): Ties | undefined {

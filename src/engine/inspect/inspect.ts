@@ -1,7 +1,6 @@
 import { isInFocus } from '../../model/cluster/dependencies.js';
 import { happeningOf } from '../../model/cluster/events.js';
 import { messageOfProbe } from '../../model/cluster/probe-records.js';
-import type { Gap } from '../../model/entry.js';
 import { present } from '../../model/lookup.js';
 import { isKind, type KubeObject } from '../../model/objects/object-types.js';
 import type { Observation } from '../../model/observation.js';
@@ -11,17 +10,14 @@ import { objectAt } from '../graph/ties.js';
 import { type Observer, observe } from '../match/observe.js';
 import { subjectLabel, subjectOf, withPlace } from '../match/subject.js';
 import { addSighting, emptyTally, type Stream, type Tally } from '../match/tally.js';
-import { RULES_WITH_CODE } from './checks.js';
+import type { Crashes } from './crashes.js';
 import { recordsOfObject } from './object-records.js';
 
-export interface Inspected {
+interface Inspected {
+  streams: Stream[];
   /** The objects with a message that something else in the state tells better. */
   passedOver: ReadonlySet<KubeObject>;
-  streams: Stream[];
-  skipped: Gap[];
 }
-
-const MALFORMED = { en: 'it holds an object whose fields have the wrong types', zh: '其中有对象的字段类型不正确' };
 
 function addObservation(
   tally: Tally,
@@ -85,10 +81,9 @@ function* observationsOf({ inspect, inspectHost }: Rule, state: State): Generato
 }
 
 /** Runs the rules over the state: their patterns over its objects' messages, then their own inspections. */
-export function inspect(state: State, observer: Observer): Inspected {
+export function inspect(state: State, observer: Observer, checks: readonly Rule[], crashes: Crashes): Inspected {
   const passedOver = new Set<KubeObject>();
   const streams = new Map<string, Stream>();
-  const malformed = new Set<string>();
   const tallyOf = (source: string, hasEnded = false): Tally => {
     const key = `${hasEnded} ${source}`;
     const stream = streams.get(key) ?? {
@@ -100,18 +95,9 @@ export function inspect(state: State, observer: Observer): Inspected {
     streams.set(key, stream);
     return stream.tally;
   };
-  // Objects come from files that anyone may have written, so a field may be of any type.
-  const guarded = (source: () => string, work: () => void): void => {
-    try {
-      work();
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      malformed.add(source());
-    }
-  };
   for (const object of state.everything()) {
     const source = (): string => state.provenanceOf(object).source;
-    guarded(source, () => {
+    crashes.guard(`messages/${object.kind}`, () => {
       for (const record of isAskedAbout(object, state) ? recordsOfObject(object, state) : []) {
         if (record.bearing === 'said') {
           passedOver.add(object);
@@ -128,26 +114,19 @@ export function inspect(state: State, observer: Observer): Inspected {
     observe({ ...record, form: 'state', severity: 'error' }, tallyOf(source), observer);
   }
   const lastResorts: [Rule, Observation][] = [];
-  for (const rule of state.isEmpty ? [] : RULES_WITH_CODE) {
-    guarded(
-      () => rule.id,
-      () => {
-        for (const observation of observationsOf(rule, state)) {
-          if (!isInView(observation, state)) continue;
-          if (observation.lastResort) lastResorts.push([rule, observation]);
-          else addObservation(tallyOf(observation.source), rule, observation);
-        }
-      },
-    );
+  for (const rule of checks.filter(({ needs }) => needs?.some((need) => state.has(need)))) {
+    crashes.guard(rule.id, () => {
+      for (const observation of observationsOf(rule, state)) {
+        if (!isInView(observation, state)) continue;
+        if (observation.lastResort) lastResorts.push([rule, observation]);
+        else addObservation(tallyOf(observation.source), rule, observation);
+      }
+    });
   }
   const explained = lastResorts.length ? explainedPods(streams.values(), observer) : undefined;
   for (const [rule, observation] of lastResorts) {
     const { namespace, pod } = observation.place ?? {};
     if (!explained?.has(`${namespace}/${pod}`)) addObservation(tallyOf(observation.source), rule, observation);
   }
-  return {
-    passedOver,
-    streams: [...streams.values()],
-    skipped: [...malformed].map((source) => ({ source, reason: MALFORMED })),
-  };
+  return { streams: [...streams.values()], passedOver };
 }

@@ -1,5 +1,6 @@
 import { isInFocus } from '../../model/cluster/dependencies.js';
 import { podHealth } from '../../model/cluster/pod-health.js';
+import type { Gap } from '../../model/entry.js';
 import type { Host } from '../../model/host/host.js';
 import { machineRows } from '../../model/report/machine-rows.js';
 import { nodeRead } from '../../model/report/node-read.js';
@@ -14,15 +15,20 @@ import type { Sighting, Stream } from '../match/tally.js';
 import { judgeBy } from '../timeline/by-state.js';
 import type { StateJudge, TimedSighting } from '../timeline/timeline.js';
 import { RULES_WITH_CODE } from './checks.js';
-import { type Inspected, inspect } from './inspect.js';
+import { Crashes } from './crashes.js';
+import { inspect } from './inspect.js';
 import { withoutRetold } from './retold.js';
 
+type Summary = Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
+
 /** What objects, certificates and probes add to a diagnosis. */
-export interface Weighed extends Omit<Inspected, 'passedOver'> {
+export interface Weighed {
+  streams: Stream[];
   judge: StateJudge;
   withoutRetold: (sightings: TimedSighting[], texts: readonly Stream[]) => TimedSighting[];
   tiesOf: (sighting: Sighting) => Ties | undefined;
-  summary: Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
+  /** To be called last, since `judge` and `tiesOf` may add to what could not be checked. */
+  summarise: () => { skipped: Gap[] } & Summary;
 }
 
 function clusterRead(state: State): Pick<Report, 'cluster'> {
@@ -43,21 +49,30 @@ function clusterRead(state: State): Pick<Report, 'cluster'> {
   };
 }
 
+function summaryOf(state: State, crashes: Crashes): Summary {
+  const machines = crashes.guard('machines', () => machineRows(state)) ?? [];
+  const { cluster } = clusterRead(state);
+  const nodes = [...state.hosts.keys()].sort().map((name) => nodeRead(state.hosts.get(name) as Host, state, safe));
+  // After a crash, finding nothing means nothing.
+  for (const read of crashes.gaps.length ? [...nodes, cluster] : []) if (read) read.complete = false;
+  return {
+    ...(cluster && { cluster }),
+    ...(machines.length > 0 && { machines }),
+    ...(nodes.length > 1 ? { nodes } : nodes[0] && { node: nodes[0] }),
+  };
+}
+
 /** All that a diagnosis does with state goes through here, so that the bundle for pastes can leave it out. */
 export function weighState(state: State, observer: Observer): Weighed {
   mergeViews(state);
-  const { passedOver, ...inspected } = inspect(state, observer);
-  const machines = machineRows(state);
-  const nodes = [...state.hosts.keys()].sort().map((name) => nodeRead(state.hosts.get(name) as Host, state, safe));
+  const crashes = new Crashes();
+  const { streams, passedOver } = inspect(state, observer, RULES_WITH_CODE, crashes);
+  const judge = judgeBy(state, RULES_WITH_CODE);
   return {
-    ...inspected,
+    streams,
     withoutRetold: (sightings, texts) => withoutRetold(sightings, texts, state, passedOver),
-    judge: judgeBy(state, RULES_WITH_CODE),
-    tiesOf: (sighting) => tiesOf(sighting, state),
-    summary: {
-      ...clusterRead(state),
-      ...(machines.length > 0 && { machines }),
-      ...(nodes.length > 1 ? { nodes } : nodes[0] && { node: nodes[0] }),
-    },
+    judge: (sighting) => crashes.guard(sighting.id, () => judge(sighting)),
+    tiesOf: (sighting) => crashes.guard(sighting.id, () => tiesOf(sighting, state)),
+    summarise: () => ({ ...summaryOf(state, crashes), skipped: crashes.gaps }),
   };
 }

@@ -6,15 +6,6 @@ import type { State } from '../state.js';
 import { groupBy } from './grouping.js';
 import { keyFor, keyOf } from './owners.js';
 
-/** The fields that events.k8s.io renamed. */
-interface NewEvent {
-  note?: string;
-  regarding?: ObjectOf<'Event'>['involvedObject'];
-  deprecatedCount?: number;
-  deprecatedFirstTimestamp?: string;
-  deprecatedLastTimestamp?: string;
-}
-
 /** An event of either API. */
 export interface Happening {
   about: Subject;
@@ -30,8 +21,8 @@ export interface Happening {
   text: string;
 }
 
-export function happeningOf(event: ObjectOf<'Event'> & NewEvent): Happening {
-  const { kind = '', apiVersion, name = '', namespace, fieldPath, uid } = event.regarding ?? event.involvedObject;
+export function happeningOf(event: ObjectOf<'Event'>): Happening {
+  const { kind = '', apiVersion, name = '', namespace, fieldPath, uid } = event.regarding ?? event.involvedObject ?? {};
   const message = event.note ?? event.message ?? '';
   const seen =
     event.series?.lastObservedTime ?? event.lastTimestamp ?? event.deprecatedLastTimestamp ?? event.eventTime;
@@ -54,7 +45,7 @@ export const isOfNamesake = ({ uid }: Happening, { metadata }: KubeObject): bool
   Boolean(uid && metadata.uid && uid !== metadata.uid);
 
 function eventsByObject(state: State): Map<string, Happening[]> {
-  const events = state.all('Event').filter((event) => event.involvedObject ?? (event as NewEvent).regarding);
+  const events = state.all('Event').filter((event) => event.involvedObject ?? event.regarding);
   const newestFirst = events.map(happeningOf).sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
   return groupBy(newestFirst, ({ about }) => keyOf(about));
 }

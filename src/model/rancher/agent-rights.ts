@@ -1,12 +1,6 @@
-import type { Identified, KubeObject } from '../objects/object-types.js';
+import type { Grant } from '../objects/custom-types.js';
+import type { KubeObject } from '../objects/object-types.js';
 import type { State } from '../state.js';
-
-/** A ClusterRoleBinding or ClusterRole. */
-export interface Grant extends Identified {
-  roleRef?: { name?: string };
-  subjects?: { kind?: string; name?: string; namespace?: string }[];
-  rules?: Partial<Record<'apiGroups' | 'resources' | 'verbs' | 'resourceNames', string[]>>[];
-}
 
 const RBAC = 'rbac.authorization.k8s.io';
 /** What Rancher creates for each user, as cattle (pkg/impersonation/impersonation.go). */

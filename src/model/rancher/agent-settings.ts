@@ -1,8 +1,9 @@
 import { present } from '../lookup.js';
+import type { RancherObject } from '../objects/custom-types.js';
 import type { ObjectOf } from '../objects/object-types.js';
 import type { State } from '../state.js';
 import { checksumOf } from './checksum.js';
-import { type RancherObject, SETTING } from './kept.js';
+import { SETTING } from './kept.js';
 
 /** What an agent is deployed with; undefined where it is not known. It has no place for a token, so none can be sent. */
 export interface AgentSettings {

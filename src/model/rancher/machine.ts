@@ -1,7 +1,8 @@
 import { groupBy } from '../cluster/grouping.js';
 import { present } from '../lookup.js';
+import type { PlanProgress, RancherObject } from '../objects/custom-types.js';
 import type { State } from '../state.js';
-import { BOOTSTRAP, CUSTOM_MACHINE, type PlanProgress, type RancherObject } from './kept.js';
+import { BOOTSTRAP, CUSTOM_MACHINE } from './kept.js';
 import { progressOf } from './plan.js';
 
 /** The last stage that a machine has reached. At `plan-applied` its probes have yet to pass. */

@@ -1,6 +1,7 @@
+import type { Data, PlanProgress, RancherObject } from '../objects/custom-types.js';
 import type { KubeObject } from '../objects/object-types.js';
 import { checksumOf } from './checksum.js';
-import { type Data, PLAN_TYPE, type PlanProgress, type RancherObject } from './kept.js';
+import { PLAN_TYPE } from './kept.js';
 
 /** A value that is missing or damaged says nothing. */
 function orElse<T>(fallback: T, read: () => T): T {

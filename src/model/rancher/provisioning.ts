@@ -1,9 +1,10 @@
 import { MINUTE, parseTime } from '../../text/time.js';
 import { groupBy } from '../cluster/grouping.js';
 import { present } from '../lookup.js';
+import type { RancherObject } from '../objects/custom-types.js';
 import { conditionText, type KubeObject, type StatusCondition } from '../objects/object-types.js';
 import type { State } from '../state.js';
-import { CLUSTER, CONTROL_PLANE, CUSTOM_MACHINE, MACHINE, type RancherObject } from './kept.js';
+import { CLUSTER, CONTROL_PLANE, CUSTOM_MACHINE, MACHINE } from './kept.js';
 import { followMachine, type MachineProgress, messagesOf, ROLES, type Stall, unmetConditionsOf } from './machine.js';
 
 export interface Provisioning {

@@ -22,26 +22,20 @@ export interface MachineRow {
 }
 
 export function machineRows(state: State): MachineRow[] {
-  try {
-    return provisioningsIn(state)
-      .filter(({ machines, awaited }) => awaited || machines.some(({ stage }) => stage !== 'node-joined'))
-      .filter(({ parts }) => parts.some((part) => isInFocus(part, state)))
-      .flatMap(({ name, version, machines, awaited }) =>
-        machines.map(({ object, host, address, roles, stage, plan }) => ({
-          cluster: safe(name),
-          name: safe(object.metadata.name),
-          ...(host && { host: safe(host) }),
-          ...(address && { address: safe(address) }),
-          roles,
-          stage,
-          awaited: object === awaited?.object,
-          planRead: Boolean(plan),
-          ...(object === awaited?.object && { logs: installLogsOf(awaited, version) }),
-        })),
-      );
-  } catch (error) {
-    // The inspection reports the malformed object.
-    if (error instanceof TypeError) return [];
-    throw error;
-  }
+  return provisioningsIn(state)
+    .filter(({ machines, awaited }) => awaited || machines.some(({ stage }) => stage !== 'node-joined'))
+    .filter(({ parts }) => parts.some((part) => isInFocus(part, state)))
+    .flatMap(({ name, version, machines, awaited }) =>
+      machines.map(({ object, host, address, roles, stage, plan }) => ({
+        cluster: safe(name),
+        name: safe(object.metadata.name),
+        ...(host && { host: safe(host) }),
+        ...(address && { address: safe(address) }),
+        roles,
+        stage,
+        awaited: object === awaited?.object,
+        planRead: Boolean(plan),
+        ...(object === awaited?.object && { logs: installLogsOf(awaited, version) }),
+      })),
+    );
 }

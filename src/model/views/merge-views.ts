@@ -4,6 +4,7 @@ import { isWell } from '../objects/health.js';
 import { isKind, type KubeObject, type ObjectOf, type Pod } from '../objects/object-types.js';
 import { containersOf } from '../objects/pod-template.js';
 import { isManifest } from '../objects/shown.js';
+import { slim } from '../objects/slim.js';
 import type { View } from '../objects/view.js';
 import type { State } from '../state.js';
 import { overlay } from './overlay.js';
@@ -129,7 +130,7 @@ function addEvents(about: KubeObject, events: readonly View[], state: State): vo
     const view = views.reduce((a, b) => (((b.object as Event).count ?? 1) >= ((a.object as Event).count ?? 1) ? b : a));
     const shown = view.object as Event;
     const container = isKind(about, 'Pod') ? containerOf(shown, about) : undefined;
-    const fieldPath = shown.involvedObject.fieldPath ?? (container && `spec.containers{${container}}`);
+    const fieldPath = shown.involvedObject?.fieldPath ?? (container && `spec.containers{${container}}`);
     const event: Event = {
       ...shown,
       printed: {},
@@ -138,7 +139,7 @@ function addEvents(about: KubeObject, events: readonly View[], state: State): vo
       firstTimestamp: timeBefore(view.ages?.first ?? view.ages?.last, state),
       lastTimestamp: timeBefore(view.ages?.last, state),
     };
-    state.addPrinted(event, view, views);
+    state.addPrinted(slim(event), view, views);
   }
 }
 
@@ -162,7 +163,7 @@ export function mergeViews(state: State): void {
     if (shown.views.length && (!object || isManifest(object))) {
       const [printed, richest] = merged(shown, object, state);
       if (object) state.remove(object);
-      state.addPrinted(printed, richest, shown.views);
+      state.addPrinted(slim(printed), richest, shown.views);
       object = printed;
     }
     // With nothing to weigh it against, an event is a message like any other.

@@ -1,4 +1,5 @@
 import { unavailableApis } from '../../model/cluster/extensions.js';
+import { SERVICE_HEALTH } from '../../model/needs.js';
 import { conditionOf, conditionText, type StatusCondition } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -55,6 +56,7 @@ export default defineRule({
     'network/overlay-blocked',
     'network/cni-not-initialized',
   ],
+  needs: [...SERVICE_HEALTH, 'APIService'],
   inspect: deadApis,
   isOver: areApisAvailable,
   observes: ['reason', 'service', 'serviceNamespace'],

@@ -41,6 +41,7 @@ export default defineRule({
   ],
   details: ['finalizers remaining: {finalizer}'],
   explains: { namespace: ['api/namespace-terminating'] },
+  needs: ['Namespace', 'Pod', 'objects'],
   inspect: heldObjects,
   observes: ['resource', 'users', 'removable', 'builtIn'],
   identity: ['finalizer'],

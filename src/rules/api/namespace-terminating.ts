@@ -1,5 +1,6 @@
 import { holdersOf, isStuck } from '../../model/cluster/deletion.js';
 import { namesOf, terminatingText } from '../../model/cluster/wording.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { type Complaint, defineRule, type Examples } from '../rule.js';
@@ -44,6 +45,7 @@ export default defineRule({
     namespace: ['workload/rollout-stalled'],
     cluster: ['rancher/cluster-agent-disconnected', 'rancher/impersonation-failed'],
   },
+  needs: [...WEBHOOKS, 'APIService', 'Namespace', 'objects'],
   inspect: stuckNamespaces,
   isOver: isDeletionOver,
   observes: ['holders'],

@@ -21,6 +21,7 @@ export default defineRule({
     },
   ],
   subjects: ['Namespace'],
+  needs: ['Namespace', 'objects'],
   inspect: orphans,
   observes: ['orphans'],
   identity: ['namespace'],

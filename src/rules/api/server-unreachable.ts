@@ -96,6 +96,7 @@ export default defineRule({
     'api/kubeconfig-missing',
     'api/kubeconfig-unreadable',
   ],
+  needs: ['hosts', 'probes'],
   inspect: unreadableServers,
   isOver: hasApiComeBack,
   observes: ['answered'],

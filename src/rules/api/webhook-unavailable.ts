@@ -1,4 +1,5 @@
 import { blockingWebhooks, isWebhookRemoved } from '../../model/cluster/webhooks.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import { CONNECTION_FAILURES } from '../connection-failures.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
@@ -32,6 +33,7 @@ export default defineRule({
   subjects: [{ kind: 'Service', name: 'service', namespace: 'serviceNamespace' }],
   explains: { cluster: ['api/namespace-terminating', 'api/finalizer-stuck', 'workload/rollout-stalled'] },
   likelyCauses: ['network/overlay-blocked', 'network/mtu-mismatch'],
+  needs: WEBHOOKS,
   inspect: (state) => blockingWebhooks('other', state),
   isOver: ({ facts }, state) => isWebhookRemoved(facts.webhook, state),
   observes: ['serviceIs', 'configuration'],

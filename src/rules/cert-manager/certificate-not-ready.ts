@@ -18,6 +18,7 @@ export default defineRule({
   subjects: [{ kind: 'Certificate', name: 'certificate', namespace: 'namespace' }],
   explains: { dependency: ['network/ingress-backend-missing'] },
   likelyCauses: ['cert-manager/challenge-failing', 'cert-manager/issuer-not-ready', 'cert-manager/rate-limited'],
+  needs: ['Certificate.cert-manager.io', 'ConfigMap', 'Namespace', 'ResourceQuota', 'Secret'],
   inspect: unreadyCertificates,
   observes: ['unseen'],
   perOwner: true,

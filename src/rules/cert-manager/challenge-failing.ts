@@ -41,6 +41,7 @@ export default defineRule({
     'wrong status code {status:int}',
   ],
   explains: { cluster: ['network/ingress-backend-missing', 'cert-manager/certificate-not-ready'] },
+  needs: ['Order.acme.cert-manager.io', 'Challenge.acme.cert-manager.io'],
   title: { en: 'The ACME challenge[[ for {domain}]] does not pass', zh: '[[{domain} 的 ]]ACME 验证没有通过' },
   explanation: [
     {

@@ -28,6 +28,7 @@ export default defineRule({
   beats: ['workload/reference-missing'],
   explains: { cluster: ['network/ingress-backend-missing', 'cert-manager/certificate-not-ready'] },
   likelyCauses: ['dns/host-not-found', 'tls/unknown-authority'],
+  needs: ['Certificate.cert-manager.io', 'ClusterIssuer.cert-manager.io', 'Issuer.cert-manager.io'],
   inspect: unreadyIssuers,
   identity: ['issuer'],
   title: {

@@ -49,6 +49,7 @@ export default defineRule({
     'etcd/quota-exceeded',
     'api/leader-election-lost',
   ],
+  needs: ['hosts'],
   inspectHost: stoppedSupervisor,
   title: {
     en: 'The {unit|K3s or RKE2} service fails[[ on {node}]]',

@@ -46,6 +46,7 @@ export default defineRule({
     pod: ['workload/crash-loop', 'workload/probe-failing'],
     cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/peer-unreachable'],
   },
+  needs: ['hosts'],
   inspectHost: (host) => etcdAlarm(host, 'CORRUPT'),
   title: { en: "etcd's data is damaged[[ on {node}]]", zh: '[[节点 {node} 上 ]]etcd 的数据已损坏' },
   explanation: [

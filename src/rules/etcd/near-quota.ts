@@ -10,6 +10,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
+  needs: ['hosts'],
   inspectHost: etcdNearQuota,
   observes: ['size', 'quota', 'inUse'],
   title: {

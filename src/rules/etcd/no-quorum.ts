@@ -31,6 +31,7 @@ export default defineRule({
     pod: ['workload/crash-loop', 'workload/probe-failing'],
     cluster: ['effect/etcd-down', 'etcd/slow-disk'],
   },
+  needs: ['hosts'],
   inspectHost: leaderlessEtcd,
   isOver: ({ host }) => etcdStatusOf(host)?.leader !== undefined,
   title: { en: 'etcd has no leader', zh: 'etcd 没有 leader' },

@@ -19,6 +19,7 @@ export default defineRule({
     pod: ['workload/crash-loop', 'workload/probe-failing'],
     cluster: ['effect/etcd-down', 'etcd/slow-disk'],
   },
+  needs: ['hosts'],
   inspectHost: (host) => etcdAlarm(host, 'NOSPACE'),
   isOver: ({ host }) => etcdStatusOf(host)?.alarms.includes('NOSPACE') === false,
   observes: ['size', 'inUse'],

@@ -29,6 +29,7 @@ export default defineRule({
     cluster: ['effect/etcd-down', 'workload/probe-failing', 'api/throttled'],
   },
   // Any busy machine has a few delays of under a second, or a burst of them that then stops.
+  needs: ['hosts', 'probes'],
   isOver: ({ host, facts, time = 0, count }, state) =>
     host !== undefined &&
     etcdStatusOf(host)?.leader !== undefined &&

@@ -11,6 +11,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
+  needs: ['hosts'],
   inspectHost: staleSnapshots,
   observes: ['newest', 'folder'],
   title: {

@@ -59,6 +59,7 @@ export default defineRule({
     'node/port-in-use',
     'runtime/sandbox-image-unavailable',
   ],
+  needs: ['hosts'],
   isOver: ({ host }) => etcdStatusOf(host)?.leader !== undefined,
   title: { en: 'etcd does not answer[[ at {address}]]', zh: 'etcd[[（{address}）]]没有响应' },
   explanation: [

@@ -7,6 +7,7 @@ export default defineRule({
   kind: 'cause',
   messages: ['has no deployed releases'],
   details: ['"{release}" has no deployed'],
+  needs: ['ConfigMap', 'Namespace', 'Secret'],
   inspect: (state) => releasesThatAre('uninstalling', state),
   identity: ['release', 'namespace'],
   secondHand: true,

@@ -14,6 +14,7 @@ export default defineRule({
     },
   ],
   details: ['release {release} failed', 'for release {namespace}/{release} with', 'pending-{operation}'],
+  needs: ['ConfigMap', 'Namespace', 'Secret'],
   inspect: (state) => releasesThatAre('pending', state),
   identity: ['release', 'namespace'],
   secondHand: true,

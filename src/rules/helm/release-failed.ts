@@ -5,6 +5,7 @@ export default defineRule({
   id: 'helm/release-failed',
   kind: 'risk',
   messages: [{ match: 'STATUS: failed', near: ['NAME: {release} LAST DEPLOYED:'], weak: true }],
+  needs: ['ConfigMap', 'Namespace', 'Secret'],
   inspect: (state) => releasesThatAre('failed', state),
   identity: ['release', 'namespace'],
   secondHand: true,

@@ -10,6 +10,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
+  needs: ['Node', 'Pod', 'hosts'],
   inspectHost: leakingStores,
   observes: ['leaked', 'capacity', 'folder'],
   title: {

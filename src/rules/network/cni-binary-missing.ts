@@ -21,6 +21,7 @@ export default defineRule({
       'runtime/sandbox-changed',
     ],
   },
+  needs: ['hosts'],
   inspectHost: missingCniPlugins,
   isOver: ({ host }) => host !== undefined && hasCniPlugins(host),
   title: {

@@ -27,6 +27,7 @@ export default defineRule({
     pod: ['workload/rollout-stalled'],
     node: ['runtime/sandbox-create-failed', 'network/cni-not-initialized', 'node/not-ready', 'runtime/sandbox-changed'],
   },
+  needs: ['hosts'],
   inspectHost: invalidCniConfig,
   title: { en: "The node's CNI configuration[[ {file}]] cannot be used", zh: '节点上的 CNI 配置[[ {file} ]]无法使用' },
   explanation: [

@@ -49,6 +49,7 @@ export default defineRule({
     'node/not-registered',
     'node/kernel-setting-missing',
   ],
+  needs: ['hosts'],
   inspectHost: missingCniConfig,
   isOver: ({ host }) => runtimeSays(host, 'NetworkReady') === true,
   title: { en: 'No pod network is installed[[ on {node}]]', zh: '节点[[ {node} ]]上还没有可用的 Pod 网络（CNI）' },

@@ -17,6 +17,7 @@ export default defineRule({
       'network/service-ip-unreachable',
     ],
   },
+  needs: ['hosts'],
   inspectHost: (host) => reachedLimit(host, 'connections'),
   title: {
     en: 'The connection tracking table is full[[ on {node}]]',

@@ -37,6 +37,7 @@ export default defineRule({
   settles: true,
   incidental: true,
   likelyCauses: ['cert-manager/issuer-not-ready', 'cert-manager/challenge-failing', 'cert-manager/rate-limited'],
+  needs: ['Certificate.cert-manager.io', 'Ingress', 'IngressClass', 'Namespace', 'Secret', 'Service'],
   inspect: ingressLacks,
   perOwner: true,
   title: {

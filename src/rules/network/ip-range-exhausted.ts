@@ -26,6 +26,7 @@ export default defineRule({
     pod: ['workload/rollout-stalled', 'workload/pod-stuck-creating'],
     node: ['runtime/sandbox-create-failed', 'runtime/sandbox-changed'],
   },
+  needs: ['Node', 'Pod', 'hosts'],
   inspectHost: exhaustedRanges,
   isOver: ({ host, facts }, state) => host !== undefined && hasFreeAddresses(host, state, facts.range),
   observes: ['sandboxes', 'folder', 'reserved', 'leaked', 'lacksIptables', 'leakingVersion', 'beforeBoot'],

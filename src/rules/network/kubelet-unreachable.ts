@@ -53,6 +53,7 @@ export default defineRule({
     cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
   },
   likelyCauses: ['node/kubelet-not-running', 'node/not-ready'],
+  needs: ['probes'],
   inspect: silentKubelets,
   secondHand: true,
   title: { en: "The kubelet's port[[ on {address}]] cannot be reached", zh: '连不上[[ {address} 上]] kubelet 的端口' },

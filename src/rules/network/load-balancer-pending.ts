@@ -21,6 +21,7 @@ export default defineRule({
   incidental: true,
   recovery: ['Ensured load balancer'],
   subjects: [{ kind: 'Service', name: 'service', namespace: 'namespace' }],
+  needs: ['Event', 'Service'],
   inspect: pendingLoadBalancers,
   title: {
     en: 'LoadBalancer Service[[ {service}]] gets no external address',

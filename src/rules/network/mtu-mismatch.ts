@@ -42,6 +42,7 @@ export default defineRule({
       'rancher/agent-cannot-resolve-server',
     ],
   },
+  needs: ['Node', 'hosts'],
   inspect: unequalOverlays,
   inspectHost: oversizedOverlays,
   title: {

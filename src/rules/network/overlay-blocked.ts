@@ -29,6 +29,7 @@ export default defineRule({
       'rancher/agent-cannot-reach-server',
     ],
   },
+  needs: ['Node', 'hosts'],
   inspectHost: blockedOverlays,
   title: {
     en: "The pod network's traffic between nodes is dropped[[ (UDP {port})]]",

@@ -3,6 +3,7 @@ import { deadWebhooks, unavailableApis } from '../../model/cluster/extensions.js
 import { podsLabelled } from '../../model/cluster/selectors.js';
 import { isBroken, isHeadless, podsBehind, type Service, serviceHealth } from '../../model/cluster/services.js';
 import { labelsText } from '../../model/cluster/wording.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -23,6 +24,7 @@ export default defineRule({
   incidental: true,
   subjects: [{ kind: 'Service', name: 'service', namespace: 'namespace' }],
   likelyCauses: ['workload/crash-loop', 'workload/probe-failing', 'image/pull-failed'],
+  needs: [...WEBHOOKS, 'APIService', 'Namespace'],
   inspect: servicesWithoutEndpoints,
   observes: ['why', 'selector', 'port', 'label'],
   perOwner: true,

@@ -88,6 +88,7 @@ export default defineRule({
       'storage/longhorn-volume-unavailable',
     ],
   },
+  needs: ['hosts'],
   inspectHost: fullDisks,
   title: {
     en: 'The disk of {node|a node} is full or nearly so[[ ({usage}%)]]',

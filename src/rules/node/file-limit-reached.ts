@@ -26,6 +26,7 @@ export default defineRule({
       'runtime/socket-unreachable',
     ],
   },
+  needs: ['hosts'],
   inspectHost: (host) => [...reachedLimit(host, 'files'), ...reachedLimit(host, 'inotify')],
   title: {
     en: 'A limit on open files or inotify watches is reached[[ on {node}]]',

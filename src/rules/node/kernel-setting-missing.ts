@@ -53,6 +53,7 @@ export default defineRule({
     ],
     cluster: ['network/pod-unreachable', 'dns/cluster-dns-unreachable', 'rancher/embedded-k3s-exited'],
   },
+  needs: ['hosts'],
   inspectHost: missingKernelSettings,
   title: {
     en: 'A kernel setting[[ ({setting})]] that Kubernetes needs is missing',

@@ -36,6 +36,7 @@ export default defineRule({
     ],
     cluster: ['provisioning/rke-healthcheck-failed'],
   },
+  needs: ['hosts'],
   isOver: ({ host }) => isKubeletServing(host),
   title: { en: 'The kubelet refuses its settings[[ ({flag})]]', zh: 'kubelet 的参数或配置无效[[（{flag}）]]' },
   explanation: [

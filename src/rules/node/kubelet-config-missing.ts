@@ -30,6 +30,7 @@ export default defineRule({
     node: ['node/kubelet-not-running', 'node/not-ready', 'node/not-registered', 'api/server-unreachable'],
   },
   likelyCauses: ['tls/certificate-expired'],
+  needs: ['hosts'],
   isOver: ({ host }) => isKubeletServing(host),
   title: { en: "The kubelet's file[[ {file}]] does not exist", zh: 'kubelet 缺少配置或证书文件[[ {file}]]' },
   explanation: [

@@ -75,6 +75,7 @@ export default defineRule({
     'node/filesystem-read-only',
     'dns/resolv-conf-missing',
   ],
+  needs: ['hosts'],
   inspectHost: stoppedKubelet,
   isOver: ({ host }) => isKubeletServing(host),
   title: { en: 'The kubelet[[ on {node}]] does not stay up', zh: '[[{node} 上的 ]]kubelet 没有正常运行' },

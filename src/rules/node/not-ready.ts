@@ -67,6 +67,7 @@ export default defineRule({
     'api/server-unreachable',
     'api/unauthorized',
   ],
+  needs: ['Node'],
   inspect: unreadyNodes,
   title: { en: 'The node[[ {node}]] is not ready', zh: '节点[[ {node} ]]处于 NotReady 状态' },
   explanation: [

@@ -35,6 +35,7 @@ export default defineRule({
       'workload/container-create-failed',
     ],
   },
+  needs: ['hosts'],
   inspectHost: (host) => reachedLimit(host, 'tasks'),
   title: { en: 'No more processes or threads can be started[[ on {node}]]', zh: '[[{node} 上的]]进程或线程数已达上限' },
   explanation: [

@@ -25,6 +25,7 @@ export default defineRule({
       'distro/service-failed',
     ],
   },
+  needs: ['hosts'],
   inspectHost: refusedSwap,
   isOver: ({ host }) => isKubeletServing(host),
   title: {

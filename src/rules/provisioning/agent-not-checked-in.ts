@@ -1,3 +1,4 @@
+import { PROVISIONING } from '../../model/needs.js';
 import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -31,6 +32,7 @@ export default defineRule({
     'provisioning/plan-failed',
   ],
   observes: ['silence'],
+  needs: PROVISIONING,
   inspect: stalledAt('check-in'),
   title: {
     en: 'The agent on {machine|a machine} has not reported back to Rancher',

@@ -1,3 +1,4 @@
+import { PROVISIONING } from '../../model/needs.js';
 import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -26,6 +27,7 @@ export default defineRule({
     'node/required-tool-missing',
     'distro/service-failed',
   ],
+  needs: PROVISIONING,
   inspect: stalledAt('plan'),
   title: {
     en: "Rancher's plan failed on {machine|a machine}",

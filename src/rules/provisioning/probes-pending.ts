@@ -1,3 +1,4 @@
+import { PROVISIONING } from '../../model/needs.js';
 import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -31,6 +32,7 @@ export default defineRule({
     'distro/config-invalid',
     'distro/service-failed',
   ],
+  needs: PROVISIONING,
   inspect: stalledAt('probes'),
   title: {
     en: 'Components on {machine|a machine} are not healthy yet[[: {probes}]]',

@@ -1,3 +1,4 @@
+import { PROVISIONING } from '../../model/needs.js';
 import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -26,6 +27,7 @@ export default defineRule({
     ],
   },
   observes: ['roles'],
+  needs: PROVISIONING,
   inspect: stalledAt('roles'),
   title: {
     en: '{cluster|The cluster} lacks a node for the etcd, control-plane or worker role',

@@ -1,3 +1,4 @@
+import { AGENT_AND_SETTINGS } from '../../model/needs.js';
 import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -11,6 +12,7 @@ export default defineRule({
     pod: ['workload/crash-loop'],
     cluster: ['effect/agent-cut-off'],
   },
+  needs: AGENT_AND_SETTINGS,
   inspect: agentDiffers('checksum'),
   title: {
     en: "The agent's CA checksum does not match Rancher's CA",

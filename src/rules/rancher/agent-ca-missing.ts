@@ -1,3 +1,4 @@
+import { AGENT_AND_SETTINGS } from '../../model/needs.js';
 import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -21,6 +22,7 @@ export default defineRule({
     pod: ['workload/crash-loop'],
     cluster: ['effect/agent-cut-off', 'tls/unknown-authority'],
   },
+  needs: AGENT_AND_SETTINGS,
   inspect: agentDiffers('no-authority'),
   title: { en: 'The agent has no CA to verify Rancher with', zh: 'agent 没有可用来校验 Rancher 的 CA' },
   explanation: [

@@ -1,3 +1,4 @@
+import { AGENT_AND_SETTINGS } from '../../model/needs.js';
 import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -6,6 +7,7 @@ export default defineRule({
   kind: 'cause',
   messages: [],
   observes: ['agentServer', 'serverUrl'],
+  needs: AGENT_AND_SETTINGS,
   inspect: agentDiffers('server'),
   explains: {
     dependency: ['workload/rollout-stalled'],

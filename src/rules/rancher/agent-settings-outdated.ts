@@ -1,3 +1,4 @@
+import { AGENT_AND_SETTINGS } from '../../model/needs.js';
 import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -7,6 +8,7 @@ export default defineRule({
   messages: [],
   observes: ['setting'],
   identity: ['setting'],
+  needs: AGENT_AND_SETTINGS,
   inspect: agentDiffers('outdated'),
   explains: { cluster: ['rancher/agent-ca-missing', 'rancher/certificate-untrusted'] },
   title: {

@@ -8,6 +8,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   observes: ['job', 'standing'],
+  needs: ['Event', 'Job', 'Namespace', 'Node', 'Pod', 'objects'],
   inspect: runningCleanups,
   title: {
     en: "An earlier Rancher's clean-up has not ended[[: {job}]]",

@@ -1,3 +1,4 @@
+import { PROVISIONING } from '../../model/needs.js';
 import { stalledAt } from '../../model/rancher/stalls.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -50,6 +51,7 @@ export default defineRule({
     'network/proxy-misconfigured',
     'image/registry-unreachable',
   ],
+  needs: PROVISIONING,
   inspect: stalledAt('cluster-agent'),
   title: {
     en: 'The agent of {cluster|a downstream cluster} is not connected to Rancher',

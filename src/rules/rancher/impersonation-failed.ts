@@ -1,5 +1,6 @@
 import { isStuck } from '../../model/cluster/deletion.js';
 import { present } from '../../model/lookup.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import type { KubeObject } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import { deniedToAgent } from '../../model/rancher/agent-rights.js';
@@ -36,6 +37,7 @@ export default defineRule({
     'api/rbac-forbidden',
   ],
   observes: ['obstacle', 'quota', 'denied'],
+  needs: [...WEBHOOKS, 'APIService', 'ClusterRole', 'ClusterRoleBinding', 'Namespace', 'objects'],
   inspect: impersonationObstacles,
   title: {
     en: "Rancher cannot set up a user's impersonation account in the downstream cluster",

@@ -1,4 +1,5 @@
 import { blockingWebhooks, isWebhookRemoved } from '../../model/cluster/webhooks.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, REMOVE_RANCHER_WEBHOOKS, unbroken } from '../shell.js';
 
@@ -29,6 +30,7 @@ export default defineRule({
       'rancher/system-chart-failed',
     ],
   },
+  needs: WEBHOOKS,
   inspect: (state) => blockingWebhooks('rancher', state),
   isOver: ({ facts }, state) => isWebhookRemoved(facts.webhook, state),
   observes: ['serviceIs'],

@@ -70,6 +70,7 @@ export default defineRule({
     ],
     cluster: ['provisioning/rke-healthcheck-failed'],
   },
+  needs: ['hosts'],
   inspectHost: mismatchedCgroups,
   isOver: ({ host }) => host !== undefined && doCgroupsAgree(host),
   observes: ['kubeletSetting', 'runtimeSetting', 'unapplied'],

@@ -26,6 +26,7 @@ export default defineRule({
   ],
   details: ['TOML<:| from> {file}:', 'Docker daemon with file {file}:'],
   explains: { node: ['effect/runtime-down', 'runtime/sandbox-create-failed'] },
+  needs: ['hosts'],
   inspectHost: unparsableRuntimeConfig,
   title: {
     en: "The container runtime's configuration is invalid[[ ({file})]][[: it has no runtime named {handler}]]",

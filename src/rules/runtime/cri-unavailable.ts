@@ -32,6 +32,7 @@ export default defineRule({
       'runtime/sandbox-create-failed',
     ],
   },
+  needs: ['hosts'],
   inspectHost: runtimeWithoutCri,
   isOver: ({ host }) => runtimeSays(host, 'RuntimeReady') === true,
   title: {

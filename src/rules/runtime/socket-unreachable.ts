@@ -89,6 +89,7 @@ export default defineRule({
     'node/cgroup-unsupported',
     'node/memory-pressure',
   ],
+  needs: ['hosts'],
   inspectHost: stoppedRuntime,
   isOver: ({ host }) => runtimeSays(host, 'RuntimeReady') === true,
   title: { en: 'The container runtime does not answer[[ at {socket}]]', zh: '连接不上容器运行时[[（{socket}）]]' },

@@ -2,6 +2,7 @@ import { groupBy } from '../../model/cluster/grouping.js';
 import { podsOn } from '../../model/cluster/owners.js';
 import { hasCondition, podHealth } from '../../model/cluster/pod-health.js';
 import { isSelected } from '../../model/cluster/selectors.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import type { Pod } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -17,6 +18,7 @@ export default defineRule({
     'Cannot evict pod as it would violate',
   ],
   details: ['evicting pods/{pod} -n {namespace}', 'evicting pod {pod} (will retry'],
+  needs: [...POD_HEALTH, 'PodDisruptionBudget'],
   inspect: blockedEvictions,
   title: {
     en: 'A PodDisruptionBudget[[ ({budget})]] blocks the eviction of {pod|a pod}',

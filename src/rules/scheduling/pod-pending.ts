@@ -1,6 +1,7 @@
 import { surveyedPods } from '../../model/cluster/failing-pods.js';
 import { isFailing } from '../../model/cluster/pod-health.js';
 import { ageText } from '../../model/cluster/wording.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import { conditionOf } from '../../model/objects/object-types.js';
 import { isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
@@ -36,6 +37,7 @@ export default defineRule({
     'network/cni-not-initialized',
     'node/not-ready',
   ],
+  needs: POD_HEALTH,
   inspect: unscheduledPods,
   observes: ['gates', 'scheduler', 'waitsFor'],
   identity: ['waitsFor'],

@@ -34,6 +34,7 @@ export default defineRule({
     cluster: ['rancher/system-chart-failed'],
   },
   likelyCauses: ['node/not-ready', 'node/disk-full', 'node/memory-pressure', 'network/cni-not-initialized'],
+  needs: ['Pod', 'Node'],
   inspect: pinnedToTaintedNodes,
   title: {
     en: 'Every node that {pod|the pod} could use is tainted or cordoned',

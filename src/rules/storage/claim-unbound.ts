@@ -37,6 +37,7 @@ export default defineRule({
     'storage/node-affinity-conflict',
     'api/quota-exceeded',
   ],
+  needs: ['PersistentVolumeClaim', 'StorageClass'],
   inspect: unboundClaims,
   title: { en: 'A PersistentVolumeClaim[[, {claim},]] has no volume yet', zh: 'PVC[[ {claim}]] 还没有绑定到存储卷' },
   explanation: [

@@ -16,6 +16,7 @@ export default defineRule({
   ],
   beats: ['storage/provisioning-failed', 'workload/reference-missing'],
   explains: { namespace: ['storage/claim-unbound', 'workload/rollout-stalled', 'scheduling/pod-pending'] },
+  needs: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass'],
   inspect: claimsWithoutClass,
   identity: ['class'],
   title: {

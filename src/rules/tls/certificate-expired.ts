@@ -77,6 +77,7 @@ export default defineRule({
       'provisioning/rke-healthcheck-failed',
     ],
   },
+  needs: ['certificates', 'hosts'],
   inspect: (state) => certificatesThatAre('expired', state),
   isOver: ({ host, facts, time }) =>
     host !== undefined && facts.owner !== 'service' && areCertificatesValid(host, facts.server, time),

@@ -28,6 +28,7 @@ export default defineRule({
     '<ClientAuth,ServerAuth|ServerAuth,ClientAuth|ClientAuth|ServerAuth|CertSign> {notAfter:text} UTC',
     '{certificate}.crt',
   ],
+  needs: ['certificates', 'hosts'],
   inspect: (state) => certificatesThatAre('expiring', state),
   cases: [
     { when: 'owner=kubelet|kubelet-port', facts: { ofKubelet: 'yes' } },

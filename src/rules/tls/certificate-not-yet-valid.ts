@@ -34,6 +34,7 @@ export default defineRule({
       'provisioning/rke-healthcheck-failed',
     ],
   },
+  needs: ['certificates', 'hosts'],
   inspect: (state) => certificatesThatAre('not-yet-valid', state),
   title: {
     en: 'A clock is wrong: a certificate[[ ({certificate})]] is not valid yet[[ (from {notBefore})]]',

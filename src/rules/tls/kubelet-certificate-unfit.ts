@@ -17,6 +17,7 @@ export default defineRule({
   kind: 'risk',
   messages: [],
   subjects: ['Node'],
+  needs: ['Node', 'hosts'],
   inspectHost: unverifiedKubelet,
   observes: ['certificate', 'names', 'notAfter', 'verifier'],
   title: {

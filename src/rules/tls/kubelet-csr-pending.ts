@@ -27,6 +27,7 @@ export default defineRule({
       'workload/probe-failing',
     ],
   },
+  needs: ['CertificateSigningRequest', 'Node', 'probes'],
   inspect: pendingServingRequests,
   observes: ['request'],
   title: {

@@ -46,6 +46,7 @@ export default defineRule({
     pod: ['workload/probe-failing'],
     cluster: ['api/aggregated-api-unavailable', 'workload/autoscaler-without-metrics'],
   },
+  needs: ['Node', 'hosts', 'probes'],
   inspectHost: misnamedKubelet,
   isOver: ({ host, facts, time }, state) =>
     host !== undefined && facts.node === host.name && isKubeletNamedRightly(host, state, time),

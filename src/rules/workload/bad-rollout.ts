@@ -15,6 +15,7 @@ import { managerOf, type Revision, revisionsOf } from '../../model/cluster/revis
 import type { Workload } from '../../model/cluster/selectors.js';
 import { findStalled } from '../../model/cluster/stalled.js';
 import { type Change, changesBetween, changeText } from '../../model/cluster/template-diff.js';
+import { WORKLOAD_HEALTH } from '../../model/needs.js';
 import { conditionOf, type ObjectOf, type Pod, subjectFor } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -49,6 +50,7 @@ export default defineRule({
     ],
     pod: ['effect/pod-cut-off'],
   },
+  needs: [...WORKLOAD_HEALTH, 'Namespace'],
   inspect: badRollouts,
   observes: ['change', 'revision', 'previous', 'resource', 'manager'],
   perOwner: true,

@@ -1,6 +1,7 @@
 import { isInTrouble, isRestartedByProbe } from '../../model/cluster/containers.js';
 import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
 import { isRestartingByRow } from '../../model/cluster/printed-pods.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -62,6 +63,7 @@ export default defineRule({
     'node/disk-full',
     'node/memory-pressure',
   ],
+  needs: POD_HEALTH,
   inspect: restartingContainers,
   perOwner: true,
   title: {

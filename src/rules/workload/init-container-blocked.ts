@@ -8,6 +8,7 @@ import {
 } from '../../model/cluster/pod-health.js';
 import { isBroken, serviceHealth, servicesCalledBy } from '../../model/cluster/services.js';
 import { ageText } from '../../model/cluster/wording.js';
+import { SERVICE_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { SECOND } from '../../text/time.js';
@@ -48,6 +49,7 @@ export default defineRule({
     'storage/mount-timeout',
     'image/pull-failed',
   ],
+  needs: SERVICE_HEALTH,
   inspect: waitingInitContainers,
   perOwner: true,
   title: {

@@ -1,5 +1,6 @@
 import { placeFor, podsOf } from '../../model/cluster/owners.js';
 import { hasCondition, isJobSuperseded } from '../../model/cluster/pod-health.js';
+import { OWNERS } from '../../model/needs.js';
 import { conditionOf, conditionText, subjectFor } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -31,6 +32,7 @@ export default defineRule({
     'helm/ownership-conflict',
     'network/service-ip-unreachable',
   ],
+  needs: OWNERS,
   inspect: failedJobs,
   perOwner: true,
   title: { en: 'The Job[[ {name}]] has failed', zh: 'Job[[ {name}]] 执行失败' },

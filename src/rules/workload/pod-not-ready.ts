@@ -1,6 +1,7 @@
 import { surveyedPods } from '../../model/cluster/failing-pods.js';
 import { controllerOf } from '../../model/cluster/owners.js';
 import { isFailing, isNodeDown } from '../../model/cluster/pod-health.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import { conditionOf, conditionText } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -13,6 +14,7 @@ export default defineRule({
     { match: '{_:int}/{_:int} NodeLost', in: ['row'] },
     { match: 'which was running pod {pod} is unresponsive', facts: { stranded: 'yes' } },
   ],
+  needs: POD_HEALTH,
   inspect: unreadyPods,
   incidental: true,
   identity: ['stranded'],

@@ -1,6 +1,7 @@
 import { eventsOf } from '../../model/cluster/events.js';
 import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
 import { ageText } from '../../model/cluster/wording.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -34,6 +35,7 @@ export default defineRule({
     'runtime/cgroup-driver-mismatch',
     'network/cni-not-initialized',
   ],
+  needs: POD_HEALTH,
   inspect: podsStuckCreating,
   explains: { dependency: ['workload/rollout-stalled', 'network/service-without-endpoints'] },
   title: { en: '{pod|A pod} has been in ContainerCreating for minutes', zh: '{pod|Pod} 长时间卡在 ContainerCreating' },

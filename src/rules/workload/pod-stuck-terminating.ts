@@ -11,6 +11,7 @@ export default defineRule({
   messages: [
     { match: 'error killing pod: ... failed to KillContainer for {container} with', in: ['event'], weak: true },
   ],
+  needs: ['Node', 'Pod'],
   inspect: podsStuckTerminating,
   incidental: true,
   explains: { dependency: ['workload/rollout-stalled', 'api/namespace-terminating'] },

@@ -2,6 +2,7 @@ import { isWarmingUp, specOf } from '../../model/cluster/containers.js';
 import { eventsOf } from '../../model/cluster/events.js';
 import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
 import { ageText } from '../../model/cluster/wording.js';
+import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -46,6 +47,7 @@ export default defineRule({
     'node/pid-exhausted',
     'etcd/slow-disk',
   ],
+  needs: POD_HEALTH,
   inspect: unreadyContainers,
   perOwner: true,
   title: {

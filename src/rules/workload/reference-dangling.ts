@@ -6,6 +6,7 @@ import { templateOf, workloadsIn } from '../../model/cluster/selectors.js';
 import { isHeadless, JUST_APPLIED, serviceHealth } from '../../model/cluster/services.js';
 import { observationOfWebhook } from '../../model/cluster/webhooks.js';
 import { labelsText } from '../../model/cluster/wording.js';
+import { WEBHOOKS } from '../../model/needs.js';
 import type { KubeObject } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -21,6 +22,7 @@ export default defineRule({
       weak: true,
     },
   ],
+  needs: [...WEBHOOKS, 'HorizontalPodAutoscaler', 'Namespace', 'PersistentVolume', 'StorageClass'],
   inspect: danglingReferences,
   identity: ['missingKind', 'missing'],
   title: {

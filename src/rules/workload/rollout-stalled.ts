@@ -2,6 +2,7 @@ import { podHealth } from '../../model/cluster/pod-health.js';
 import { revisionsOf } from '../../model/cluster/revisions.js';
 import { findStalled } from '../../model/cluster/stalled.js';
 import { replicasOf } from '../../model/cluster/workloads.js';
+import { WORKLOAD_HEALTH } from '../../model/needs.js';
 import { isWell } from '../../model/objects/health.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -62,6 +63,7 @@ export default defineRule({
     'scheduling/host-port-conflict',
     'api/webhook-denied',
   ],
+  needs: [...WORKLOAD_HEALTH, 'Namespace'],
   inspect: stalledWorkloads,
   observes: ['ready', 'wanted'],
   perOwner: true,

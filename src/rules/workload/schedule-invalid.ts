@@ -11,6 +11,7 @@ export default defineRule({
     'time difference between two schedules is less than 1 second',
   ],
   details: ['invalid schedule: {schedule:text} : time difference'],
+  needs: ['CronJob'],
   inspect: unrunnableSchedules,
   observes: ['deadline'],
   perOwner: true,

@@ -1,3 +1,5 @@
+import { KINDS, type KnownKind } from '../../model/objects/kind-table.js';
+import { NEEDED } from '../../needs.generated.js';
 import { InputError } from '../../text/input-error.js';
 import { didYouMean } from '../../text/nearest.js';
 import { groupOf, type ListOptions, nameOf, type Resource } from './resources.js';
@@ -8,47 +10,31 @@ export type CheckedKind = Resource & {
   isOptional?: boolean;
 };
 
-const kinds = (apiVersion: string, isNamespaced: boolean, names: string, more: Partial<CheckedKind> = {}) =>
-  names.split(' ').map((kind): CheckedKind => {
-    const plural = kind.toLowerCase().replace(/s$/, 'se');
-    return { kind, apiVersion, plural: `${plural}s`, isNamespaced, ...more };
-  });
+function checkedKind(qualified: KnownKind): CheckedKind {
+  const { apiVersion, isClusterWide, plural, list } = KINDS[qualified];
+  const [kind = '', group] = qualified.split('.');
+  return {
+    kind,
+    apiVersion,
+    plural:
+      plural ??
+      `${kind
+        .toLowerCase()
+        .replace(/s$/, 'se')
+        .replace(/(?<![aeiou])y$/, 'ie')}s`,
+    isNamespaced: !isClusterWide,
+    ...(typeof list === 'object' && { list }),
+    ...(group && { isOptional: true }),
+  };
+}
 
-const METADATA = { list: { isMetadataOnly: true } };
-const ADD_ON = { isOptional: true };
-/** Most events say that a start went well. */
-const ROUTINE = 'Scheduled Pulled Created Started SuccessfulCreate SuccessfulDelete ScalingReplicaSet'.split(' ');
+export const NAMESPACES = checkedKind('Namespace');
+export const PODS = checkedKind('Pod');
 
-export const NAMESPACES = kinds('v1', false, 'Namespace')[0] as CheckedKind;
-export const PODS = kinds('v1', true, 'Pod')[0] as CheckedKind;
-
-/** What the checks read, the largest first. deploy/rbac.yaml grants these, but for Secrets. */
-export const CHECKED_KINDS: readonly CheckedKind[] = [
-  PODS,
-  ...kinds('v1', true, 'Event', { list: { fieldSelector: ROUTINE.map((reason) => `reason!=${reason}`).join() } }),
-  NAMESPACES,
-  ...kinds('v1', false, 'Node PersistentVolume'),
-  ...kinds('apps/v1', true, 'ReplicaSet Deployment StatefulSet DaemonSet ControllerRevision'),
-  ...kinds('v1', true, 'Service PersistentVolumeClaim ResourceQuota'),
-  ...kinds('v1', true, 'ConfigMap Secret', METADATA),
-  ...kinds('batch/v1', true, 'Job CronJob'),
-  ...kinds('discovery.k8s.io/v1', true, 'EndpointSlice'),
-  ...kinds('networking.k8s.io/v1', true, 'Ingress'),
-  ...kinds('networking.k8s.io/v1', false, 'IngressClass'),
-  ...kinds('storage.k8s.io/v1', false, 'StorageClass'),
-  ...kinds('policy/v1', true, 'PodDisruptionBudget'),
-  ...kinds('autoscaling/v2', true, 'HorizontalPodAutoscaler'),
-  ...kinds('admissionregistration.k8s.io/v1', false, 'ValidatingWebhookConfiguration MutatingWebhookConfiguration'),
-  ...kinds('apiregistration.k8s.io/v1', false, 'APIService'),
-  ...kinds('certificates.k8s.io/v1', false, 'CertificateSigningRequest'),
-  ...kinds('cert-manager.io/v1', true, 'Certificate CertificateRequest Issuer', ADD_ON),
-  ...kinds('cert-manager.io/v1', false, 'ClusterIssuer', ADD_ON),
-  ...kinds('acme.cert-manager.io/v1', true, 'Order Challenge', ADD_ON),
-  ...kinds('provisioning.cattle.io/v1', true, 'Cluster', ADD_ON),
-  ...kinds('rke.cattle.io/v1', true, 'RKEControlPlane CustomMachine', ADD_ON),
-  ...kinds('rke.cattle.io/v1', true, 'RKEBootstrap', { ...ADD_ON, ...METADATA }),
-  ...kinds('cluster.x-k8s.io/v1beta1', true, 'Machine', ADD_ON),
-];
+/** What the rules need, the largest first. deploy/rbac.yaml grants these, but for Secrets. */
+export const CHECKED_KINDS: readonly CheckedKind[] = (Object.keys(KINDS) as KnownKind[])
+  .filter((kind) => NEEDED.includes(kind) && KINDS[kind].list !== 'never')
+  .map(checkedKind);
 
 /** The checked kinds in the versions that this server has. `served` is undefined where discovery was denied. */
 export function kindsToRead(served: readonly Resource[] | undefined): CheckedKind[] {

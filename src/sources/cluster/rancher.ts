@@ -1,9 +1,10 @@
-import { bindsAgent, type Grant, keptOfGrant, unmetBy } from '../../model/rancher/agent-rights.js';
+import type { Grant } from '../../model/objects/custom-types.js';
+import { bindsAgent, keptOfGrant, unmetBy } from '../../model/rancher/agent-rights.js';
 import { agentIn } from '../../model/rancher/downstream.js';
 import { MACHINE, PLAN_TYPE } from '../../model/rancher/kept.js';
-import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
+import { asRequestError, hasStatus, type RequestError } from '../../transport/kubernetes/api-error.js';
 import { readRancherCertificates } from './rancher-certificates.js';
-import { type Reader, reasonOf } from './reader.js';
+import { admitItem, malformedItem, type Reader, reasonOf } from './reader.js';
 import { nameOf, pathOf, type Resource } from './resources.js';
 
 const SECRETS: Resource = { kind: 'Secret', apiVersion: 'v1', plural: 'secrets', isNamespaced: true };
@@ -22,8 +23,10 @@ async function readPlans(reader: Reader): Promise<void> {
 
 /** Nearly always the import's own binding is there and enough. Only otherwise are all of them read. */
 async function readAgentRights(reader: Reader): Promise<void> {
-  const read = (resource: Resource, name = '') =>
-    reader.client.json<Grant>({ path: pathOf(resource, undefined, name) }).catch(asRequestError);
+  const read = async (resource: Resource, name = ''): Promise<Grant | RequestError> => {
+    const answer = await reader.client.json({ path: pathOf(resource, undefined, name) }).catch(asRequestError);
+    return answer instanceof Error ? (answer as RequestError) : (admitItem(answer, resource) ?? malformedItem());
+  };
   const binding = await read(BINDINGS, 'cattle-admin-binding');
   if (binding instanceof Error && !hasStatus(binding, 404, 403))
     return reader.skip(nameOf(BINDINGS), reasonOf(binding));

@@ -4,8 +4,8 @@ import { contentOf } from '../../model/cluster/owners.js';
 import { isFailing } from '../../model/cluster/pod-health.js';
 import { hostsNamedBy } from '../../model/cluster/services.js';
 import type { ClusterEntry, Sink } from '../../model/entry.js';
+import { admit } from '../../model/objects/admit.js';
 import { conditionOf, type KubeObject, qualifiedKind, subjectFor } from '../../model/objects/object-types.js';
-import { slim } from '../../model/objects/slim.js';
 import { InputError } from '../../text/input-error.js';
 import { didYouMean } from '../../text/nearest.js';
 import { parseTime, SECOND } from '../../text/time.js';
@@ -87,10 +87,9 @@ async function readKinds(
 
 /** A user who may not list namespaces may often still get their own. */
 async function readOwnNamespace(reader: Reader, name: string): Promise<void> {
-  const object = await reader.client
-    .json<KubeObject>({ path: pathOf(NAMESPACES, undefined, name) })
-    .catch(asRequestError);
-  if (!(object instanceof Error) && object.kind === 'Namespace') await reader.addObjects([slim(object)]);
+  const answer = await reader.client.json({ path: pathOf(NAMESPACES, undefined, name) }).catch(asRequestError);
+  const object = answer instanceof Error ? undefined : admit(answer);
+  if (object?.kind === 'Namespace') await reader.addObjects([object]);
 }
 
 /** The namespace to read: the context's own, for a user who asked for all and may not see them. */

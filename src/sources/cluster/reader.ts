@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import type { ClusterEntry, Sink } from '../../model/entry.js';
 import { addToState } from '../../model/fill-state.js';
+import { admit } from '../../model/objects/admit.js';
 import { type KubeObject, qualifiedKind } from '../../model/objects/object-types.js';
-import { slim } from '../../model/objects/slim.js';
 import { withoutPlan } from '../../model/rancher/plan.js';
+import { isRecord } from '../../model/shape.js';
 import { State } from '../../model/state.js';
 import type { RequestFailure } from '../../model/survey.js';
 import { InputError, type Reason } from '../../text/input-error.js';
@@ -36,13 +37,12 @@ export function reasonOf(error: RequestError): Reason {
 }
 
 /** Items of a list do not say their kind, or say that they are metadata. */
-export function slimItem(item: unknown, { apiVersion, kind }: Resource): KubeObject | undefined {
-  if (typeof (item as Partial<KubeObject> | null)?.metadata?.name !== 'string') return undefined;
-  const object = Object.assign(item as KubeObject, { apiVersion, kind });
-  // A custom resource may give these names any shape.
-  if (!Array.isArray(object.status?.conditions ?? [])) delete object.status;
-  return slim(withoutPlan(object));
+export function admitItem(item: unknown, { apiVersion, kind }: Resource): KubeObject | undefined {
+  const object = isRecord(item) ? admit(Object.assign(item, { apiVersion, kind })) : undefined;
+  return object && withoutPlan(object);
 }
+
+export const malformedItem = (): ApiError => new ApiError(200, 'an object in the answer has fields of the wrong types');
 
 /** Lists objects into a sink, and keeps its own view of them, from which to decide what else to ask for. */
 export class Reader {
@@ -73,19 +73,22 @@ export class Reader {
     return this.add({ type: 'skipped', source, reason, ...(isCore && { isCore }) });
   }
 
-  /** Calls `take` with each page. Returns what ended the list early, if anything did. */
+  /** Calls `take` with each page. Returns what kept the list from being whole, if anything did. */
   async each(
     resource: Resource,
     options: ListOptions,
     take: (objects: KubeObject[]) => unknown,
   ): Promise<RequestError | undefined> {
     if (this.timeouts >= MOST_TIMEOUTS) return new ConnectionError('ETIMEDOUT', 'no answer in time');
+    let isWhole = true;
     try {
       for await (const items of this.client.pages(resource, options)) {
-        await take(items.flatMap((item) => slimItem(item, resource) ?? []));
+        const objects = items.flatMap((item) => admitItem(item, resource) ?? []);
+        isWhole &&= objects.length === items.length;
+        await take(objects);
         this.onProgress?.(nameOf(resource), this.state.size);
       }
-      return undefined;
+      return isWhole ? undefined : malformedItem();
     } catch (error) {
       if (isTimeout(error)) this.timeouts++;
       if (!(error instanceof InputError) || !this.state.isFull) return asRequestError(error);

@@ -1,6 +1,6 @@
 import type { ClusterEntry } from '../../model/entry.js';
+import { admit } from '../../model/objects/admit.js';
 import type { KubeObject } from '../../model/objects/object-types.js';
-import { slim } from '../../model/objects/slim.js';
 import type { Layout } from './layout.js';
 
 type Loose = Partial<KubeObject> & { items?: unknown };
@@ -10,25 +10,6 @@ const isObject = (value: Loose | null): boolean =>
   [value.kind, value.apiVersion, value.metadata.namespace].every(
     (field) => field === undefined || typeof field === 'string',
   );
-
-const NAMING_FIELDS = ['name', 'namespace', 'nodeName', 'host', 'kind', 'reason', 'message', 'image', 'type', 'phase'];
-
-/** Names end up in reports, so each that is kept must be text. */
-function hasTextForNames(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null || depth > 8) return true;
-  return Object.entries(value).every(([key, inner]) =>
-    NAMING_FIELDS.includes(key)
-      ? inner === null || inner === undefined || typeof inner === 'string'
-      : hasTextForNames(inner, depth + 1),
-  );
-}
-
-/** Some custom resources keep their conditions in a map. */
-function withConditionList(object: KubeObject): KubeObject {
-  const conditions = object.status?.conditions;
-  if (!conditions || Array.isArray(conditions)) return object;
-  return { ...object, status: { ...object.status, conditions: Object.values(conditions) } };
-}
 
 /** Turns the parsed pieces of one file into entries. */
 export class ObjectIntake {
@@ -48,7 +29,7 @@ export class ObjectIntake {
     if (!isObject(object)) return this.reject();
     const kind = object.kind ?? listKind;
     this.namespaces.add(object.metadata?.namespace ?? '');
-    if (kind) return this.add({ ...object, kind } as KubeObject, line);
+    if (kind) return this.add({ ...object, kind }, line);
     const { managedFields: _, ...metadata } = object.metadata as KubeObject['metadata'];
     this.waiting.push([{ ...object, metadata }, line]);
     return true;
@@ -61,8 +42,7 @@ export class ObjectIntake {
     const isFine = isList || this.item(object, line);
     const listKind = typeof object?.kind === 'string' ? /^(\w+)List$/.exec(object.kind)?.[1] : undefined;
     const kind = listKind ?? this.layout.kind;
-    for (const [item, at] of this.waiting.splice(0))
-      kind ? this.add({ ...item, kind } as KubeObject, at) : this.reject();
+    for (const [item, at] of this.waiting.splice(0)) kind ? this.add({ ...item, kind }, at) : this.reject();
     // kubectl get, which may have selected some, prints a plain List. A collector's typed list is whole.
     const { listsAllIn } = this.layout;
     const scopes = listsAllIn === undefined ? [...this.namespaces].filter((one) => listKind && one) : [listsAllIn];
@@ -78,15 +58,10 @@ export class ObjectIntake {
     return false;
   }
 
-  private add(object: KubeObject, line: number): boolean {
-    try {
-      const kept = slim(withConditionList(object));
-      if (!hasTextForNames(kept)) return this.reject();
-      this.entries.push({ type: 'object', object: kept, provenance: { source: this.layout.origin.source, line } });
-    } catch (error) {
-      if (error instanceof TypeError) return this.reject();
-      throw error;
-    }
+  private add(value: Loose, line: number): boolean {
+    const object = admit(value);
+    if (!object) return this.reject();
+    this.entries.push({ type: 'object', object, provenance: { source: this.layout.origin.source, line } });
     return true;
   }
 }

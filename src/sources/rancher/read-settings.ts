@@ -8,7 +8,7 @@ import { safe } from '../../text/masking/redact.js';
 import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
 import { type ConnectOptions, connect } from '../../transport/kubernetes/connect.js';
 import { CHECKED_KINDS, resourceNamed } from '../cluster/checked-kinds.js';
-import { slimItem } from '../cluster/reader.js';
+import { admitItem, malformedItem } from '../cluster/reader.js';
 import { pathOf, type Resource } from '../cluster/resources.js';
 
 const SETTINGS = { kind: 'Setting', apiVersion: 'management.cattle.io/v3', plural: 'settings', isNamespaced: false };
@@ -24,7 +24,10 @@ async function readEach(
   const read = async (name: string) => {
     const item = await client.json({ path: pathOf(resource, CATTLE_SYSTEM, name) }).catch(asRequestError);
     if (item instanceof Error && !hasStatus(item, 404)) throw new InputError(refusal(safe(item.message)));
-    return slimItem(item, resource);
+    if (item instanceof Error) return undefined;
+    const object = admitItem(item, resource);
+    if (!object) throw new InputError(refusal(malformedItem().message));
+    return object;
   };
   return Promise.all(names.map(read)).finally(() => client.close());
 }
