@@ -46,7 +46,17 @@ export function certificatesThatAre(validity: Validity, state: State): DatedCert
   const lastEnds = new Map<string, number>();
   for (const one of state.certificates)
     lastEnds.set(roleOf(one), Math.max(one.notAfter, lastEnds.get(roleOf(one)) ?? 0));
+  // A start renews every leaf that it uses, for a year. One that had expired before the last start is a leftover.
+  const lastStarts = new Map<string | undefined, number>();
+  for (const { node, notAfter, isRenewedAtStart, isAuthority } of state.certificates)
+    if (isRenewedAtStart && !isAuthority)
+      lastStarts.set(node, Math.max(notAfter - 365 * DAY, lastStarts.get(node) ?? 0));
+  const isLeftover = (one: FoundCertificate): boolean => {
+    const start = lastStarts.get(one.node) ?? 0;
+    return one.isRenewedAtStart === true && one.notAfter < start && start < (one.seenAt ?? 0) + ZONE_DOUBT;
+  };
   return state.certificates
+    .filter((one) => !isLeftover(one))
     .filter((one) => validityIn(state, one) === validity && one.notAfter === lastEnds.get(roleOf(one)))
     .map(({ source, line, node, owner, subject, notBefore, notAfter, seenAt = clockOf({ node }, state) }) => {
       const file = /([^/\\]+)\.(?:crt|pem|cer|conf|yaml|json)$/.exec(source.slice(-300))?.[1];

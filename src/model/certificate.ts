@@ -18,6 +18,8 @@ export interface FoundCertificate extends Certificate {
   owner?: 'cluster' | 'kubelet' | 'kubelet-port' | undefined;
   /** When its bundle was collected; otherwise it is judged by the time of the run. */
   seenAt?: number | undefined;
+  /** K3s and RKE2 renew it as they start, if they still use it. */
+  isRenewedAtStart?: boolean | undefined;
 }
 
 export const alternativeNames = (list: string): string[] =>

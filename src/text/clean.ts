@@ -3,7 +3,7 @@ const TERMINAL_CODE =
   /(?:\x1b|\x9b|\^\[|#033|\\u001b|\\x1b|\\033|␛)\[[0-9;?]{0,24}[A-Za-z]|\x1b\][^\x07\x1b]{0,256}(?:\x07|\x1b\\)|\x1b\(B/g;
 const INVISIBLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g;
 const ODD_SPACE = /[\r\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/g;
-const NEEDS_CLEANING = /[^\t -~]|\*\*|&#?\w{2,6};|\\u00|\\x1b|\\033|\^\[|#033/;
+const NEEDS_CLEANING = /[^\t -~]|\*\*|&#?\w{2,6};|\\[-_.[\]]|\\u00|\\x1b|\\033|\^\[|#033/;
 /** Any character that the above begins with: one class is several times quicker to search for. */
 const MAY_NEED_CLEANING = /[^\t !"$%'-)+-[\]_-~]/;
 const QUOTE_MARKERS = /^ {0,3}(?:>(?: |$)|>(?=>))+/;
@@ -27,11 +27,15 @@ export function cleanLine(line: string): string {
   return text.charCodeAt(0) === 0x3e || text.charCodeAt(0) === 0x20 ? text.replace(QUOTE_MARKERS, '') : text;
 }
 
+/** A converter to Markdown puts a backslash before signs, and doubles those that were there. */
+const withoutMarkdownEscapes = (line: string): string =>
+  /(?<!\\)\\[-_.[\]]/.test(line) ? line.replace(/\\([-_.[\]()*#+!<>|~`{}=\\])/g, '$1') : line;
+
 function repair(line: string): string {
   const decoded = line
     .replace(/&(?:amp;)*(#?\w{2,6});/g, decodeEntity)
     .replace(/\\+u00(22|26|27|3c|3e)/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return printable(decoded)
+  return printable(withoutMarkdownEscapes(decoded))
     .replace(/(?<!\*)\*\*([^*\s][^*]{0,500})\*\*(?!\*)/g, '$1')
     .replace(/[“”„‟″＂]/g, '"')
     .replace(/[‘’‚‛′]/g, "'")

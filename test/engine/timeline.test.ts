@@ -1,7 +1,7 @@
 // What is current and what is past, in every zone and in either order of lines.
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../src/index.js';
-import { offsetsNamedIn } from '../../src/sources/files/zone-names.js';
+import { offsetsNamedIn } from '../../src/sources/collectors/zone-names.js';
 import { folderWith } from '../support/command.js';
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];

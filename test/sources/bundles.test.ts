@@ -238,7 +238,7 @@ describe('an archive that is cut short or past a limit', () => {
   });
 
   test('names the program for a format that it does not read', async () => {
-    expect(reasonsOf(await diagnoseBytes(Buffer.from('fd377a585a000004', 'hex')))).toContain('xz -dc FILE | kubevet');
+    expect(reasonsOf(await diagnoseBytes(Buffer.from('377abcaf271c0004', 'hex')))).toContain('7z x -so FILE | kubevet');
   });
 });
 

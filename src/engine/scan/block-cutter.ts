@@ -74,8 +74,8 @@ export class BlockCutter {
   private grow(): void {
     if (this.filled - this.bytes.lastIndexOf(NEWLINE, this.start + this.size - 1) > LONGEST_LINE + MARGIN) {
       throw new InputError({
-        en: 'it has a line longer than 4 MiB, and was read only up to there. Shorten its lines with: cut -c 1-100000',
-        zh: '其中有一行超过 4 MiB，只读到了这一行之前。可以先截短：cut -c 1-100000',
+        en: 'it has a line longer than 4 MiB, and was read only up to there. Break its lines up, which loses nothing: fold -s -w 100000 FILE | kubevet',
+        zh: '其中有一行超过 4 MiB，只读到了这一行之前。可以先折行，不会丢失内容：fold -s -w 100000 FILE | kubevet',
       });
     }
     this.wanted += BLOCK_BYTES / 4;

@@ -9,6 +9,7 @@ export const LIMITS = {
   /** The ratio is not judged below this, where nothing can do harm. */
   expansionFloor: 256 << 20,
   objectBytes: 16 << 20,
+  innerXzBytes: 128 << 20,
 };
 
 /** A limit was passed, so the whole input is given up, not only the entry being read. */

@@ -2,9 +2,9 @@ import type { Origin } from '../../model/record.js';
 import { decodeText } from '../../text/decode.js';
 import { asBuffer, type Chunks } from '../bytes/byte-stream.js';
 import { LIMITS, objectTooLarge } from '../bytes/limits.js';
+import type { Layout } from '../collectors/collector.js';
 import type { Intake } from './intake.js';
 import { JsonSplitter } from './json-splitter.js';
-import type { Layout } from './layout.js';
 import { ObjectIntake } from './object-intake.js';
 import { YamlSplitter } from './yaml-splitter.js';
 
@@ -48,7 +48,8 @@ class DocumentReader {
   ): void {
     let value: unknown;
     try {
-      value = parse(piece.text.replaceAll('\xa0', ' '));
+      const text = piece.text.replaceAll('\xa0', ' ');
+      value = parse(this.layout.spellsNull ? text.replace(/: "null"$/gm, ': null') : text);
     } catch {
       value = 'damaged';
     }

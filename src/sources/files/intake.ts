@@ -1,6 +1,7 @@
 import type { Collection, Sink } from '../../model/entry.js';
 import type { Reason } from '../../text/input-error.js';
-import { type Chunks, counted } from '../bytes/byte-stream.js';
+import { InputError } from '../../text/input-error.js';
+import { type Chunks, counted, gather } from '../bytes/byte-stream.js';
 import { LIMITS, tooExpansive, tooManyEntries } from '../bytes/limits.js';
 import type { Bundle } from './join-bundles.js';
 
@@ -10,6 +11,9 @@ export class Intake {
   readonly bundles: Bundle[] = [];
   /** By name. Their files add to what is known of them, so they are emitted last. */
   readonly collections = new Map<string, Collection>();
+  /** While an xz is being read: the xz files that were found in it. */
+  withinXz: { source: string; chunks: Chunks; depth: number }[] | undefined;
+  private heldBytes = 0;
   private entries = 0;
   private packedBytes = 0;
   private expandedBytes = 0;
@@ -38,9 +42,21 @@ export class Intake {
       this.skipFailedCollection(source, error.split('\n')[0] ?? '');
   }
 
+  async holdXz(source: string, chunks: Chunks, depth: number): Promise<void> {
+    const bytes = await gather(chunks, LIMITS.innerXzBytes - this.heldBytes);
+    if (!bytes)
+      throw new InputError({
+        en: 'the xz files within this xz hold more than 128 MiB. Unpack the outer one first',
+        zh: '这个 xz 里面的 xz 文件总计超过 128 MiB。请先解开外层',
+      });
+    this.heldBytes += bytes.length;
+    this.withinXz?.push({ source, chunks: [bytes], depth });
+  }
+
   /** Starts the count of entries and of expansion anew, for an input of this many bytes. */
   beginInput(bytes: number): void {
     this.entries = 0;
+    this.heldBytes = 0;
     this.packedBytes = bytes;
     this.expandedBytes = 0;
   }

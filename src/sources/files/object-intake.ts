@@ -1,7 +1,7 @@
 import type { ClusterEntry } from '../../model/entry.js';
 import { admit } from '../../model/objects/admit.js';
 import type { KubeObject } from '../../model/objects/object-types.js';
-import type { Layout } from './layout.js';
+import type { Layout } from '../collectors/collector.js';
 
 type Loose = Partial<KubeObject> & { items?: unknown };
 

@@ -3,13 +3,17 @@ import { decodeText, isBinary } from '../../text/decode.js';
 import { reasonFor } from '../../text/failure.js';
 import { BINARY, InputError } from '../../text/input-error.js';
 import type { ArchiveEntry } from '../archives/archive-entry.js';
+import { type Packing, unpack } from '../archives/unpack.js';
 import type { OnRead } from '../archives/zip-entry.js';
 import { type Chunks, peek } from '../bytes/byte-stream.js';
 import { inUtf8 } from '../bytes/encoding.js';
 import { endsInput, LIMITS, tooDeep } from '../bytes/limits.js';
+import type { Layout } from '../collectors/collector.js';
+import { layoutOf } from '../collectors/layout.js';
+import { refusalIn } from '../collectors/refusals.js';
+import { exportFormatOf } from '../exports/export-format.js';
 import { PART_START } from './bundle-format.js';
 import type { Intake } from './intake.js';
-import { type Layout, layoutOf } from './layout.js';
 import { type Container, sniffContainer, sniffDocument } from './sniff.js';
 import { TranscriptBuffer } from './transcript-buffer.js';
 
@@ -50,7 +54,7 @@ export async function readEntry(entry: FileEntry, intake: Intake): Promise<void>
 }
 
 async function readContainer(archive: FileEntry, container: Container, intake: Intake): Promise<void> {
-  const { source, chunks, depth } = archive;
+  const { source, depth } = archive;
   if (typeof container === 'object') {
     const way = `${container.unsupported} FILE | kubevet`;
     throw new InputError({
@@ -60,10 +64,8 @@ async function readContainer(archive: FileEntry, container: Container, intake: I
   }
   // A .tar.gz is one level of nesting and two containers.
   if (depth >= LIMITS.nesting * 2) throw tooDeep();
-  if (container === 'gzip') {
-    const { gunzip } = await import('../archives/gzip.js');
-    return readEntry({ source, chunks: intake.expanded(gunzip(chunks)), depth: depth + 1 }, intake);
-  }
+  if (container === 'xz') return readXz(archive, intake);
+  if (container !== 'tar' && container !== 'zip') return readUnpacked(archive, container, intake);
   for await (const entry of await entriesOf(container, archive)) {
     intake.countEntry();
     const inner = `${source}/${entry.name.replace(/^(?:\.?\/)+/, '')}`;
@@ -72,6 +74,25 @@ async function readContainer(archive: FileEntry, container: Container, intake: I
     const bytes = container === 'zip' ? intake.expanded(entry.chunks) : entry.chunks;
     await readEntry({ source: inner, chunks: bytes, depth: depth + 2 - (depth % 2) }, intake);
   }
+}
+
+async function readUnpacked(
+  { source, chunks, depth, file }: FileEntry,
+  packing: Packing,
+  intake: Intake,
+): Promise<void> {
+  await readEntry({ source, chunks: intake.expanded(await unpack(packing, chunks, file)), depth: depth + 1 }, intake);
+}
+
+/** The decoder takes one file at a time, so an xz within another, as a rotated log in a sos report is, waits its turn. */
+async function readXz(entry: FileEntry, intake: Intake): Promise<void> {
+  if (intake.withinXz) return intake.holdXz(entry.source, entry.chunks, entry.depth);
+  const waiting: FileEntry[] = [];
+  intake.withinXz = waiting;
+  await readUnpacked(entry, 'xz', intake).finally(() => {
+    intake.withinXz = undefined;
+  });
+  for (const inner of waiting) await readEntry(inner, intake);
 }
 
 async function entriesOf(
@@ -98,9 +119,15 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   if (layout.collection && !intake.collections.has(layout.collection.name))
     intake.collections.set(layout.collection.name, layout.collection);
   if (layout.collection && layout.role === 'date') {
-    const offsets = (await import('./zone-names.js')).offsetsNamedIn(start);
+    const offsets = (await import('../collectors/zone-names.js')).offsetsNamedIn(start);
     return void intake.collections.set(layout.collection.name, { ...layout.collection, offsets });
   }
+  const refusal = layout.command === undefined ? undefined : refusalIn(start);
+  if (refusal) return refusal === 'denied' ? intake.skipFailedCollection(origin.source, start) : undefined;
+  if (layout.role === 'output') return;
+  const exported = origin.pod ? undefined : exportFormatOf(start);
+  if (exported)
+    return (await import('../exports/read-export.js')).readExport(chunks, exported, start, origin, intake.sink);
   // A pod may print anything, objects included.
   const format = origin.pod ? undefined : sniffDocument(start);
   if (format) return (await import('./documents.js')).readDocuments(chunks, format, layout, intake);
@@ -121,7 +148,7 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
 
 async function readCertificates(
   bytes: Buffer,
-  { origin: { source, node }, collection }: Layout,
+  { origin: { source, node }, collection, isRenewedAtStart }: Layout,
   intake: Intake,
 ): Promise<void> {
   const { certificatesIn } = await import('../certificates/certificates.js');
@@ -132,6 +159,6 @@ async function readCertificates(
   for (const certificate of found)
     await intake.sink.add({
       type: 'certificate',
-      certificate: { ...certificate, source, node, seenAt: collection?.time },
+      certificate: { ...certificate, source, node, seenAt: collection?.time, isRenewedAtStart },
     });
 }

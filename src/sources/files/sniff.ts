@@ -1,20 +1,22 @@
-export type Container = 'gzip' | 'zip' | 'tar' | { unsupported: string };
+import type { Packing } from '../archives/unpack.js';
+
+export type Container = Packing | 'zip' | 'tar' | { unsupported: string };
 
 const MAGIC: [bytes: string, container: Container][] = [
   ['\x1f\x8b\x08', 'gzip'],
   ['PK\x03\x04', 'zip'],
   ['PK\x05\x06', 'zip'],
-  ['\xfd7zXZ\0', { unsupported: 'xz -dc' }],
-  ['\x28\xb5\x2f\xfd', { unsupported: 'zstd -dc' }],
-  ['BZh91AY', { unsupported: 'bzip2 -dc' }],
+  ['\xfd7zXZ\0', 'xz'],
+  ['\x28\xb5\x2f\xfd', 'zstd'],
   ['7z\xbc\xaf', { unsupported: '7z x -so' }],
   ['Rar!\x1a', { unsupported: 'unrar p' }],
-  ['LPKSHHRH', { unsupported: 'journalctl --file' }],
+  ['LPKSHHRH', 'journal'],
 ];
 
 /** By content, because names lie and pipes have none. */
 export function sniffContainer(head: Buffer): Container | undefined {
   const start = head.toString('latin1', 0, 8);
+  if (/^BZh[1-9]1AY&/.test(start)) return 'bzip2';
   const known = MAGIC.find(([bytes]) => start.startsWith(bytes))?.[1];
   return known ?? (/^ustar[\0 ]/.test(head.toString('latin1', 257, 263)) ? 'tar' : undefined);
 }
