@@ -37,9 +37,11 @@ describe.each(['xz', 'zstd', 'bzip2'])('%s', (program) => {
     expect([idsOf(report), report.skipped.length]).toEqual([['etcd/quota-exceeded'], 1]);
   });
 
-  test('of two files in one, the second is read or named', async () => {
-    const { findings, skipped } = await diagnoseBytes(Buffer.concat([packed(program, PLEG), packed(program, FULL)]));
-    expect([findings.length, skipped.length]).toEqual(program === 'xz' ? [1, 1] : [2, 0]);
+  test('of two files in one, the second is read too', async () => {
+    const { findings, skipped } = await diagnoseBytes(
+      Buffer.concat([packed(program, PLEG + calm), packed(program, FULL)]),
+    );
+    expect([findings.length, skipped.length]).toEqual([2, 0]);
   });
 });
 

@@ -124,7 +124,6 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   }
   const refusal = layout.command === undefined ? undefined : refusalIn(start);
   if (refusal) return refusal === 'denied' ? intake.skipFailedCollection(origin.source, start) : undefined;
-  if (layout.role === 'output') return;
   const exported = origin.pod ? undefined : exportFormatOf(start);
   if (exported)
     return (await import('../exports/read-export.js')).readExport(chunks, exported, start, origin, intake.sink);
@@ -134,15 +133,17 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   if (start.startsWith('Request log error:')) intake.skipFailedLog(origin.source, start);
   const holdsCertificate = head.includes('-----BEGIN CERTIFICATE-----') || head.includes('Not After');
   if (holdsCertificate && !origin.pod && head.length < HEAD_BYTES) await readCertificates(head, layout, intake);
-  const transcript = new TranscriptBuffer(origin);
+  const transcript = new TranscriptBuffer(origin, layout.command);
   try {
     for await (const bytes of chunks) {
       transcript.add(bytes);
-      await intake.sink.add({ type: 'text', origin, bytes });
+      if (layout.role !== 'output') await intake.sink.add({ type: 'text', origin, bytes });
     }
   } finally {
     await intake.sink.add({ type: 'text-end', origin });
   }
+  if (layout.role === 'output')
+    await intake.sink.add({ type: 'document', source: origin.source, lines: transcript.lines });
   await transcript.emit(intake.sink);
 }
 

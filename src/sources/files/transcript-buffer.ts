@@ -8,7 +8,11 @@ export class TranscriptBuffer {
   private chunks: Buffer[] | undefined;
   private size = 0;
 
-  constructor(private readonly origin: Origin) {
+  constructor(
+    private readonly origin: Origin,
+    /** What a collector ran to make the text. */
+    private readonly command?: string,
+  ) {
     // A pod or a service may print anything.
     this.chunks = origin.pod || origin.component ? undefined : [];
   }
@@ -22,13 +26,23 @@ export class TranscriptBuffer {
   }
 
   private get isMarked(): boolean {
-    return mayHoldOutput(Buffer.concat(this.chunks ?? [], Math.min(this.size, MARKED_WITHIN)).toString());
+    return (
+      this.command !== undefined ||
+      mayHoldOutput(Buffer.concat(this.chunks ?? [], Math.min(this.size, MARKED_WITHIN)).toString())
+    );
+  }
+
+  get lines(): number {
+    return Buffer.concat(this.chunks ?? [])
+      .toString('latin1')
+      .trimEnd()
+      .split('\n').length;
   }
 
   async emit(sink: Sink): Promise<void> {
     if (!this.chunks || !this.isMarked) return;
     const { readTranscript } = await import('../transcripts/transcript.js');
     const text = decodeText(Buffer.concat(this.chunks, Math.min(this.size, LONGEST_TRANSCRIPT)));
-    for (const entry of readTranscript(text, this.origin)) await sink.add(entry);
+    for (const entry of readTranscript(text, this.origin, this.command)) await sink.add(entry);
   }
 }

@@ -2,7 +2,7 @@ import type { PrintedEntry } from '../../model/entry.js';
 import type { Origin } from '../../model/record.js';
 import { cleanLine } from '../../text/clean.js';
 import type { Command, Output, Reader } from './output.js';
-import { typedOn } from './prompts.js';
+import { parseCommand, typedOn } from './prompts.js';
 import { READERS } from './readers.js';
 
 export interface Piece {
@@ -14,17 +14,20 @@ const FENCE = /^(?:```|~~~)[\w-]*$|^<\/?(?:pre|code)>$/;
 /** No program that is read here prints longer lines, apart from values that nothing reads. */
 const LONGEST_LINE = 16_384;
 
-/** Cuts a text at its prompts, and at the first lines of outputs that have none. What no reader knows is left out. */
-export function* cut(text: string, origin: Origin, readers = READERS): Generator<Piece> {
+/**
+ * Cuts a text at its prompts, and at the first lines of outputs that have none. What no reader knows is left out.
+ * `ran` is the command whose whole output the text is, where a collector's layout tells that.
+ */
+export function* cut(text: string, origin: Origin, readers = READERS, ran?: Command): Generator<Piece> {
   const lines = text
     .split(text.includes('\n') ? '\n' : '\r')
     .map((line) => cleanLine(line.slice(0, LONGEST_LINE)).trimEnd());
   const readerOf = (command: Command): Reader | undefined => readers.find((reader) => reader.reads(command));
   let node = origin.node;
-  let open: Piece | undefined;
   let margin: number | undefined;
   const begin = (reader: Reader | undefined, command: Command | undefined, line: number): Piece | undefined =>
     reader && { reader, output: { origin, command, node, line, lines: [], isWhole: false } };
+  let open = ran && begin(readerOf(ran), ran, 1);
   for (let index = 0, next = 0; index < lines.length; index++) {
     const line = (lines[index] as string).trim();
     const indent = (lines[index] as string).length - line.length;
@@ -58,10 +61,11 @@ export function* cut(text: string, origin: Origin, readers = READERS): Generator
     }
     open?.output.lines.push(lines[index] as string);
   }
-  if (open) yield open;
+  if (open) yield { ...open, output: { ...open.output, isWhole: ran !== undefined && open.output.command === ran } };
 }
 
 /** What the outputs of commands in a text say of how things stand. */
-export function* readTranscript(text: string, origin: Origin): Generator<PrintedEntry> {
-  for (const { reader, output } of cut(text, origin)) yield* reader.read(output);
+export function* readTranscript(text: string, origin: Origin, ran?: string): Generator<PrintedEntry> {
+  for (const { reader, output } of cut(text, origin, READERS, ran ? parseCommand(ran) : undefined))
+    yield* reader.read(output);
 }
