@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { renderHtml, renderSarif } from '../../src/apps/cli/rich-formats.js';
+import { renderHtml, renderSarif } from '../../src/apps/cli/output/rich-formats.js';
 import { diagnoseFleet } from '../../src/apps/fleet/diagnose-fleet.js';
 import { builtInRules } from '../../src/engine/built-in.js';
 import { ContextKeeper } from '../../src/engine/describe/context.js';

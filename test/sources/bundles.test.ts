@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { progressLine } from '../../src/apps/cli/progress.js';
+import { progressLine } from '../../src/apps/cli/terminal/progress.js';
 import { diagnose, renderTerminal } from '../../src/index.js';
 import { tar, tarGz, under, zip } from '../support/archives.js';
 import { folderWith, kubevet } from '../support/command.js';

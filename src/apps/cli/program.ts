@@ -2,13 +2,12 @@ import { Command, CommanderError } from 'commander';
 import type { Reason } from '../../text/input-error.js';
 import type { Language } from '../../text/language.js';
 import { VERSION } from '../../version.generated.js';
-import { complain, languageOf, print } from './console.js';
-import { type DiagnoseFlags, runDiagnose } from './diagnose-command.js';
+import { COMMANDS } from './commands/all.js';
 import { reasonToShow } from './errors.js';
-import { EXAMPLES, helpStyle, usageError } from './help.js';
-import { addReportOptions, type Finish, isPlugin } from './options.js';
-import { addOtherCommands } from './other-commands.js';
-import { refuseRepeatedFlags } from './repeated-flags.js';
+import { type Finish, isPlugin } from './flags/options.js';
+import { refuseRepeatedFlags } from './flags/repeated-flags.js';
+import { EXAMPLES, helpStyle, usageError } from './help/help.js';
+import { complain, languageOf, print } from './terminal/console.js';
 
 function createProgram(language: Language, finish: Finish): Command {
   const say = (text: Reason): string => text[language];
@@ -27,26 +26,7 @@ function createProgram(language: Language, finish: Finish): Command {
     .helpCommand('help [command]', say({ en: 'show help for a command', zh: '显示某个命令的帮助' }))
     .version(VERSION, '-V, --version', say({ en: 'show the version', zh: '显示版本' }));
 
-  const diagnose = program
-    .command('diagnose', { isDefault: !isPlugin() })
-    .description(
-      say({
-        en: `read files, folders, archives or a pipe${isPlugin() ? '' : ' (the default)'}`,
-        zh: `读取文件、目录、压缩包或管道输入${isPlugin() ? '' : '（默认命令）'}`,
-      }),
-    )
-    .argument('[path...]', say({ en: 'what to read; "-" is standard input', zh: '要读取的内容；“-”表示标准输入' }))
-    .option(
-      '--since <when>',
-      say({
-        en: 'only the last 30m, 2h or 1d of the input, or from a time on',
-        zh: '只看输入中最后 30m、2h、1d 的内容，或某个时间之后的内容',
-      }),
-    )
-    .action((paths: string[], flags: DiagnoseFlags) =>
-      finish(runDiagnose(paths, flags, [...program.commands.map((one) => one.name()), 'help'])),
-    );
-  addReportOptions(diagnose, language).addHelpText('after', say(EXAMPLES));
+  for (const add of COMMANDS) add(program, language, finish);
 
   // The default command's options are what most people look for in the first help they see.
   return program.addHelpText('after', () => {
@@ -82,7 +62,6 @@ export async function run(args: readonly string[]): Promise<number> {
       status = await result;
     };
     const program = createProgram(language, finish);
-    addOtherCommands(program, language, finish);
     refuseRepeatedFlags(program);
     program.hook('preSubcommand', (_, command) => {
       if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;
