@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { faultsIn, findingOn, rootsOf } from './findings.js';
 import { until, withLab } from './lab.js';
+import { printedBy } from './printed.js';
 
 /** What only the node shows, and a cure by hand after which its logs still hold the complaints. */
 const ON_NODE = {
@@ -61,6 +62,8 @@ test.each([
     for (const finding of report.findings.filter(({ status }) => status === 'current'))
       expect(rootsOf(report, finding), faultsIn(report).join('\n')).toEqual([first]);
     expect(JSON.stringify(report)).not.toContain('planted-secret-value');
+    const pasted = await lab.report(['-'], { input: await printedBy(lab) });
+    expect(pasted.findings[0]?.id, faultsIn(pasted).join('\n')).toBe(first.id);
     await checkOnNode(lab, fault, first.id, subject);
   }),
 );

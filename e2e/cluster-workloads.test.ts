@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { faultsIn, findingOn, rootsOf } from './findings.js';
 import { startLab, until } from './lab.js';
 import { customKind, manifest } from './manifests.js';
+import { printedBy } from './printed.js';
 import { FAULTS, PLANTED } from './workload-faults.js';
 
 const faults = Object.entries(FAULTS).map(([name, fault]) => ({
@@ -65,6 +66,20 @@ test('nothing else is reported', () => {
   const roots = findable.map(({ finds: [[id, subject]] }) => findingOn(report, id, subject).key);
   const others = report.findings.filter(({ key, causedBy }) => !causedBy.length && !roots.includes(key));
   expect([report.status, faultsIn({ findings: others }), report.skipped]).toEqual([1, [], []]);
+});
+
+/** The faults whose deciding fact neither a description nor a table shows. docs/pastes.md lists them too. */
+const NOT_PRINTED = ['set-rollout', 'held-pod', 'issuer', 'forced', 'pull-secret', 'headless', 'idle-webhook'];
+
+test("kubectl's descriptions and tables, with the pods' logs, lead to the same first findings", async () => {
+  const pasted = await lab.report(['-'], { input: await printedBy(lab) });
+  expect(JSON.stringify(pasted)).not.toContain(PLANTED);
+  const firstIn = ({ findings }, namespace) =>
+    findings.find(({ status, subjects }) => status === 'current' && subjects.some((one) => one.namespace === namespace))
+      ?.id;
+  const names = faults.map(({ name }) => name).filter((name) => !NOT_PRINTED.includes(name));
+  const firsts = (one) => Object.fromEntries(names.map((name) => [name, firstIn(one, name)]));
+  expect(firsts(pasted)).toEqual(firsts(report));
 });
 
 test('an object is judged with what it depends on, in whichever namespace, and without the rest', async () => {

@@ -47,6 +47,7 @@ export class State {
   isPrintTimeKnown = false;
   /** Some of the lists that count as whole were read from text. */
   hasPrintedLists = false;
+  private readonly gone = new Set<string>();
   private readonly printedLines = new Map<string, Map<number, KubeObject>>();
   private readonly derived = new Map<unknown, unknown>();
   private newest: number | undefined;
@@ -176,6 +177,11 @@ export class State {
     this.listed.add(keyOf(namespace, kind));
   }
 
+  /** Says that one object no longer exists, where no list is known to be whole. */
+  markGone({ kind, namespace, name }: Subject): void {
+    this.gone.add(`${kind} ${keyOf(namespace, name)}`);
+  }
+
   isListed(kind: string, namespace?: string): boolean {
     return this.listed.has(keyOf(undefined, kind)) || this.listed.has(keyOf(namespace, kind));
   }
@@ -195,7 +201,8 @@ export class State {
   find(kind: string, namespace: string | undefined, name: string): Lookup<KubeObject>;
   find(kind: string, namespace: string | undefined, name: string): Lookup<KubeObject> {
     return (
-      this.objects.get(kind)?.get(keyOf(namespace, name)) ?? (this.isListed(kind, namespace) ? 'absent' : 'unknown')
+      this.objects.get(kind)?.get(keyOf(namespace, name)) ??
+      (this.isListed(kind, namespace) || this.gone.has(`${kind} ${keyOf(namespace, name)}`) ? 'absent' : 'unknown')
     );
   }
 

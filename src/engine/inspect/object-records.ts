@@ -1,10 +1,11 @@
 import type { ContainerState, ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { isFlapping, isRestartedByProbe, NOT_YET_A_FAULT, statusesOf } from '../../model/cluster/containers.js';
-import { happeningOf } from '../../model/cluster/events.js';
+import { eventsOf, happeningOf } from '../../model/cluster/events.js';
 import { isMadeGood } from '../../model/cluster/made-good.js';
 import { ISSUING } from '../../model/cluster/new-objects.js';
 import { controllerOf, placeFor } from '../../model/cluster/owners.js';
 import { hasCondition, isEvicted, isNodeDown, podHealth } from '../../model/cluster/pod-health.js';
+import { mayHaveBeenStopped } from '../../model/cluster/printed-pods.js';
 import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { present } from '../../model/lookup.js';
 import { isBadCondition, isPodWell } from '../../model/objects/health.js';
@@ -84,6 +85,9 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
       continue;
     if (!taintOnPinnedNode(pod, state)) yield { ...draft, text: conditionText(condition), severity: 'error' };
   }
+  // A description shows why it has no node only in its events.
+  if (pod.printed && !pod.spec?.nodeName && eventsOf(pod, state).some(({ reason }) => reason === 'FailedScheduling'))
+    yield { ...draft, text: '', bearing: 'said' };
   if (isEvicted(pod, state)) return yield { ...draft, text: '', bearing: 'said' };
   // That a failed Job's pods ended in an error is the Job's own finding.
   const job = controllerOf(pod)?.kind === 'Job' ? present(state.findSubject(controllerOf(pod) as Subject)) : undefined;
@@ -96,7 +100,10 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
   for (const container of status.initContainerStatuses ?? []) yield* containerRecords(container, true, draft, state);
   for (const container of status.containerStatuses ?? [])
     if (isRestartedByProbe(container, pod, state)) yield { ...draft, text: '', bearing: 'said' };
-    else yield* containerRecords(container, false, draft, state);
+    else {
+      const isDoubtful = draft.bearing === 'holds' && mayHaveBeenStopped(container, pod);
+      yield* containerRecords(container, false, isDoubtful ? { ...draft, bearing: 'open' } : draft, state);
+    }
 }
 
 function eventRecord(event: ObjectOf<'Event'>, state: State): Draft {

@@ -40,6 +40,8 @@ export function bearingOfCondition(condition: StatusCondition, object: KubeObjec
     return 'over';
   if (isKind(object, 'Job')) return isJobSuperseded(object, state) ? 'over' : 'holds';
   if (isKind(object, 'HorizontalPodAutoscaler')) return ofAutoscaler(condition, object, state);
+  // Every new Deployment is unavailable at first, and text may have lost the lines that show it to be new.
+  if (isKind(object, 'Deployment') && object.printed) return condition.type === 'Available' ? 'open' : 'holds';
   if (isKind(object, 'Deployment')) return workloadHealth(object, state) === 'stalled' ? 'holds' : 'early';
   const controller = controllerOf(object);
   // A Deployment repeats its ReplicaSets' conditions.

@@ -1,7 +1,7 @@
 import { statusesOf } from '../../model/cluster/containers.js';
 import { eventsOf, type Happening } from '../../model/cluster/events.js';
 import { hasSandbox, SANDBOX_FAILURES, VOLUME_FAILURES } from '../../model/cluster/pod-health.js';
-import { ageOfEvent, isOngoing } from '../../model/cluster/printed-pods.js';
+import { ageOfEvent, isOngoing, mayHaveBeenStopped } from '../../model/cluster/printed-pods.js';
 import { conditionOf, isKind, type KubeObject, type Pod } from '../../model/objects/object-types.js';
 import type { State } from '../../model/state.js';
 import { MINUTE } from '../../text/time.js';
@@ -32,6 +32,7 @@ export function showsFailure(event: Happening, object: KubeObject, state: State)
       statuses.some(({ state }) => state?.waiting) && object.status?.podIP === '' && !hasSandbox(object);
     return isCreating && (SANDBOX_FAILURES.has(reason) || count >= NO_LONGER_A_FIRST_TRY);
   }
+  if (reason === 'BackOff') return !statuses.some((one) => one.name === container && mayHaveBeenStopped(one, object));
   if (reason !== 'Unhealthy') return true;
   return count >= NO_LONGER_A_FIRST_TRY && statuses.some(({ name, ready }) => name === container && !ready);
 }

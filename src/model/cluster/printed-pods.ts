@@ -1,9 +1,10 @@
 // What can be said of a pod that is known only from kubectl's text.
+import type { ContainerStatus } from 'kubernetes-types/core/v1.js';
 import { MINUTE } from '../../text/time.js';
 import { isPodWell } from '../objects/health.js';
 import { conditionOf, type Pod } from '../objects/object-types.js';
 import type { State } from '../state.js';
-import { isInTrouble, statusesOf } from './containers.js';
+import { isInTrouble, specOf, statusesOf } from './containers.js';
 import { eventsOf, type Happening } from './events.js';
 
 /** The kubelet updates a repeated event every five minutes at the least. */
@@ -27,18 +28,28 @@ export function isRestartingByRow(pod: Pod, state: State): boolean {
   return restarts >= 3 && pause < LONGER_THAN_A_START && !isPodWell(pod) && pod.printed?.summary === 'Running';
 }
 
+/** It may have been stopped for a failing probe rather than have crashed. Only an event tells, and that may be cut off. */
+export function mayHaveBeenStopped(status: ContainerStatus, pod: Pod): boolean {
+  const { terminated, waiting } = status.state ?? {};
+  if (!pod.printed || (waiting && waiting.reason !== 'CrashLoopBackOff')) return false;
+  const { exitCode, reason } = terminated ?? status.lastState?.terminated ?? {};
+  const { livenessProbe, startupProbe, env } = specOf(pod, status.name) ?? {};
+  // The variables follow the probes.
+  if (exitCode === 0) return Boolean(livenessProbe ?? startupProbe ?? !env);
+  return reason !== 'OOMKilled' && (exitCode === undefined || exitCode === 137 || exitCode === 143);
+}
+
 /** It is ready, but may have been caught between two failures. */
 function isUnsteady(pod: Pod, state: State): boolean {
+  const { lastRestart } = pod.printed ?? {};
   const failures = eventsOf(pod, state).filter(
-    ({ reason, message }) => reason === 'Unhealthy' || (reason === 'BackOff' && message.includes('restarting')),
+    ({ reason, message }) =>
+      reason === 'Unhealthy' || (reason === 'BackOff' && message.includes('restarting') && !lastRestart),
   );
   if (failures.some((event) => isOngoing(event, state))) return true;
   const restarts = Math.max(pod.printed?.restarts ?? 0, ...statusesOf(pod).map(({ restartCount }) => restartCount));
   if (restarts < 2 || (state.isPrintTimeKnown && statusesOf(pod).length)) return false;
-  return (
-    state.age(pod.printed?.lastRestart) < JUST_RESTARTED ||
-    failures.some((event) => ageOfEvent(event, state) < JUST_RESTARTED)
-  );
+  return state.age(lastRestart) < JUST_RESTARTED || failures.some((event) => ageOfEvent(event, state) < JUST_RESTARTED);
 }
 
 /** Undefined where enough is shown to judge it as any other pod. */

@@ -9,9 +9,13 @@ import type { View } from '../objects/view.js';
 import type { State } from '../state.js';
 import { overlay } from './overlay.js';
 import { printTimeOf, type Shown } from './print-time.js';
+import { hasBeenReplaced } from './replaced-parts.js';
 
 type Event = ObjectOf<'Event'>;
 type Named = { kind: string; name: string; namespace: string | undefined };
+
+/** Of one object. Each is weighed against the others, and older ones are still read as messages. */
+const MOST_EVENTS = 100;
 
 const isDescription = ({ line, lastLine }: View): boolean => lastLine > line;
 
@@ -124,12 +128,12 @@ function containerOf({ reason = '', message = '' }: Event, pod: Pod): string | u
   return candidates.find((some) => some.length === 1)?.[0]?.name;
 }
 
-function addEvents(about: KubeObject, events: readonly View[], state: State): void {
-  const { namespace } = about.metadata;
-  for (const views of groupBy(events, ({ object }) => object.metadata.name).values()) {
+function addEvents({ namespace, events }: Named & Shown, about: KubeObject | undefined, state: State): void {
+  const newest = events.toSorted((a, b) => (a.ages?.last ?? 0) - (b.ages?.last ?? 0)).slice(0, MOST_EVENTS);
+  for (const views of groupBy(newest, ({ object }) => object.metadata.name).values()) {
     const view = views.reduce((a, b) => (((b.object as Event).count ?? 1) >= ((a.object as Event).count ?? 1) ? b : a));
     const shown = view.object as Event;
-    const container = isKind(about, 'Pod') ? containerOf(shown, about) : undefined;
+    const container = about && isKind(about, 'Pod') ? containerOf(shown, about) : undefined;
     const fieldPath = shown.involvedObject?.fieldPath ?? (container && `spec.containers{${container}}`);
     const event: Event = {
       ...shown,
@@ -168,6 +172,15 @@ export function mergeViews(state: State): void {
     }
     // With nothing to weigh it against, an event is a message like any other.
     if (object && !isManifest(object) && !withOwnEvents.has(`${kind} ${namespace} ${name}`))
-      addEvents(object, shown.events, state);
+      addEvents(shown, object, state);
+  }
+  const silenceOf = ({ events }: Shown): number =>
+    events.reduce((least, { ages }) => Math.min(least, ages?.last ?? 0), Number.POSITIVE_INFINITY);
+  const replaced = all.filter(
+    (shown) => state.findSubject(shown) === 'unknown' && hasBeenReplaced(shown, silenceOf(shown), state),
+  );
+  for (const shown of replaced) {
+    state.markGone(shown);
+    addEvents(shown, undefined, state);
   }
 }

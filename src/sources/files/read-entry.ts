@@ -136,7 +136,7 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
   const transcript = new TranscriptBuffer(origin, layout.command);
   try {
     for await (const bytes of chunks) {
-      transcript.add(bytes);
+      await transcript.add(bytes);
       if (layout.role !== 'output') await intake.sink.add({ type: 'text', origin, bytes });
     }
   } finally {

@@ -1,7 +1,12 @@
-import type { Sink } from '../../model/entry.js';
+import type { PrintedEntry, Sink } from '../../model/entry.js';
 import type { Origin } from '../../model/record.js';
 import { decodeText } from '../../text/decode.js';
 import { LONGEST_TRANSCRIPT, MARKED_WITHIN, mayHoldOutput } from '../transcripts/marks.js';
+
+const TOO_LONG = {
+  en: 'beyond its first 32 MiB it was searched for messages, but not read as the output of commands. Split it into smaller files',
+  zh: '前 32 MiB 之后的内容只搜索了报错信息，没有按命令输出解析。请拆分成较小的文件',
+};
 
 /** Keeps a text while it is searched for messages, for as long as it may be a transcript rather than a log. */
 export class TranscriptBuffer {
@@ -17,19 +22,20 @@ export class TranscriptBuffer {
     this.chunks = origin.pod || origin.component ? undefined : [];
   }
 
-  add(bytes: Uint8Array): void {
-    if (!this.chunks || this.size > LONGEST_TRANSCRIPT) return;
-    this.chunks.push(Buffer.from(bytes));
+  async add(bytes: Uint8Array): Promise<void> {
+    if (!this.chunks) return;
+    if (this.size <= LONGEST_TRANSCRIPT) this.chunks.push(Buffer.from(bytes));
     const wasShort = this.size <= MARKED_WITHIN;
     this.size += bytes.length;
-    if (wasShort && this.size > MARKED_WITHIN && !this.isMarked) this.chunks = undefined;
+    if (!wasShort || this.size <= MARKED_WITHIN) return;
+    const [first] = await this.entriesWithin(MARKED_WITHIN);
+    if (!first && this.command === undefined) this.chunks = undefined;
   }
 
-  private get isMarked(): boolean {
-    return (
-      this.command !== undefined ||
-      mayHoldOutput(Buffer.concat(this.chunks ?? [], Math.min(this.size, MARKED_WITHIN)).toString())
-    );
+  private async entriesWithin(bytes: number): Promise<Iterable<PrintedEntry>> {
+    const text = decodeText(Buffer.concat(this.chunks ?? [], Math.min(this.size, bytes)));
+    if (this.command === undefined && !mayHoldOutput(text)) return [];
+    return (await import('../transcripts/transcript.js')).readTranscript(text, this.origin, this.command);
   }
 
   get lines(): number {
@@ -40,9 +46,9 @@ export class TranscriptBuffer {
   }
 
   async emit(sink: Sink): Promise<void> {
-    if (!this.chunks || !this.isMarked) return;
-    const { readTranscript } = await import('../transcripts/transcript.js');
-    const text = decodeText(Buffer.concat(this.chunks, Math.min(this.size, LONGEST_TRANSCRIPT)));
-    for (const entry of readTranscript(text, this.origin, this.command)) await sink.add(entry);
+    if (!this.chunks) return;
+    for (const entry of await this.entriesWithin(LONGEST_TRANSCRIPT)) await sink.add(entry);
+    if (this.size > LONGEST_TRANSCRIPT)
+      await sink.add({ type: 'skipped', source: this.origin.source, reason: TOO_LONG });
   }
 }

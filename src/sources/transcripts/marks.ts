@@ -10,5 +10,5 @@ export const mayHoldOutput = (text: string): boolean => MARKS.some((mark) => mar
 
 /** No more than this of one text is read as the output of commands. All of it is searched for messages. */
 export const LONGEST_TRANSCRIPT = 32 << 20;
-/** A text that shows no mark within this is a log. */
+/** A text that holds no such output within this is a log. */
 export const MARKED_WITHIN = 1 << 20;

@@ -63,8 +63,12 @@ function portsOf(container: Field): Core.ContainerPort[] | undefined {
   }));
 }
 
-const containersUnder = (section: Field | undefined): Field[] =>
-  section?.children.filter((one) => /^[a-z0-9-]+$/.test(one.key) && !one.value && one.children.length) ?? [];
+const MOST_CONTAINERS = 100;
+
+function containersUnder(section: Field | undefined): Field[] {
+  const all = section?.children.filter((one) => /^[a-z0-9-]+$/.test(one.key) && !one.value && one.children.length);
+  return all && all.length <= MOST_CONTAINERS ? all : [];
+}
 
 export function containersIn(section: Field | undefined): Core.Container[] | undefined {
   const containers = containersUnder(section).map((container) => ({

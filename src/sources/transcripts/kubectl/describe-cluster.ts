@@ -2,7 +2,7 @@ import { conditionsIn } from './conditions.js';
 import { type Field, fieldOf, linesIn, pairsIn, valueIn } from './fields.js';
 import { volumeSourceOf } from './pod-spec.js';
 import type { Part } from './shape.js';
-import { accessModesOf, booleanOf, claimRefOf, listOf, oneOf, storageOf, textOf, timeOf } from './values.js';
+import { accessModesOf, booleanOf, listOf, oneOf, referenceOf, storageOf, textOf, timeOf } from './values.js';
 
 export function describedNode(description: Field): Part<'Node'> {
   const system = fieldOf(description, 'System Info');
@@ -96,7 +96,7 @@ export function describedVolume(description: Field): Part<'PersistentVolume'> {
   return {
     spec: {
       storageClassName: valueIn(description, 'StorageClass'),
-      claimRef: claimRefOf(valueIn(description, 'Claim')),
+      claimRef: referenceOf(valueIn(description, 'Claim')),
       persistentVolumeReclaimPolicy: valueIn(description, 'Reclaim Policy'),
       accessModes: accessModesOf(valueIn(description, 'Access Modes')),
       volumeMode: valueIn(description, 'VolumeMode'),

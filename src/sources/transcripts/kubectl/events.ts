@@ -5,8 +5,10 @@ import { objectOf, type Part } from './shape.js';
 import { ageOf } from './values.js';
 
 const SERIES = String.raw`\S+(?:\s+\(x\d+ over (?<span>[^)]+)\))?`;
+/** It may be empty. Where the columns' spaces are lost, only the look of the word tells it from the message. */
+const FROM = String.raw`(?<from>[^\s,]+(?=(?:, \S+)?(?:\t| {2}))|kubelet|[a-z]+[./-][a-z./-]+)(?:, \S+)?\s+`;
 const DESCRIBED = new RegExp(
-  String.raw`^(?<type>Normal|Warning)\s+(?<reason>\w+)\s+${SERIES}\s+(?<from>[^\s,]+)(?:, \S+)?\s+(?:(?<path>spec\.\w+\{[\w-]+\}): )?(?<message>.*)`,
+  String.raw`^(?<type>Normal|Warning)\s+(?<reason>\w+)\s+${SERIES}\s+(?:${FROM})?(?:(?<path>spec\.\w+\{[\w-]+\}): )?(?<message>.*)`,
 );
 const LISTED = /\s(?<type>Normal|Warning)\s+(?<reason>\w+)\s+[A-Za-z]+\/\S+\s+(?<message>.*)/;
 /** What `-o wide` puts before a message, and after it. */

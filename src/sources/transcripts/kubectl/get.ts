@@ -13,7 +13,7 @@ const POD_ROW =
   /^(?:[a-z0-9-]{1,63}\s+)?(?:pod\/)?[a-z0-9][a-z0-9.-]{0,252}\s+\d+\/\d+\s+[A-Z][\w:/]+\s+\d+(?: \(\S+ ago\))?\s+\d\w+(?:\s|$)/;
 const POD_HEADINGS = ['NAMESPACE', 'NAME', 'READY', 'STATUS', 'RESTARTS', 'AGE', 'IP', 'NODE'];
 const PODS = TABLES[0] as Table;
-const OF_CLUSTER = /^(?:Node|Namespace|PersistentVolume|StorageClass|IngressClass)$/;
+const OF_CLUSTER = /^(?:Node|Namespace|PersistentVolume|StorageClass|IngressClass|APIService)$/;
 const NOTHING_FOUND = /^No resources found(?: in ([a-z0-9-]+) namespace)?\.?$/;
 
 /** grep drops the header, and a pod's row is plain enough without it. */
@@ -38,7 +38,13 @@ function viewOf(
     .reverse();
   const namespace = OF_CLUSTER.test(kind) ? undefined : (cells?.NAMESPACE ?? request?.namespace);
   const isOtherKind = prefix ? kindNamed(prefix) !== kind : request?.kinds.every((one) => one === undefined);
-  if (!cells || isOtherKind || !NAME.test(name) || (namespace !== undefined && !NAME.test(namespace))) return undefined;
+  if (
+    !cells ||
+    isOtherKind ||
+    !NAME.test(name.replace(/^v1\.$/, 'v1')) ||
+    (namespace !== undefined && !NAME.test(namespace))
+  )
+    return undefined;
   const created = ageOf(cells.AGE);
   const isDated = created !== undefined || /^<(?:invalid|unknown)>$/.test(cells.AGE ?? '');
   const part = isDated ? read(cells) : undefined;

@@ -131,7 +131,7 @@ const volumeRow = (cells: Cells): Part<'PersistentVolume'> => ({
     capacity: value.storageOf(cells.CAPACITY),
     accessModes: value.accessModesOf(cells['ACCESS MODES']),
     persistentVolumeReclaimPolicy: cells['RECLAIM POLICY'],
-    claimRef: value.claimRefOf(cells.CLAIM),
+    claimRef: value.referenceOf(cells.CLAIM),
     storageClassName: cells.STORAGECLASS,
     volumeMode: cells.VOLUMEMODE,
   },
@@ -183,6 +183,15 @@ const policyRow = (cells: Cells): Part<'NetworkPolicy'> => ({
   spec: { podSelector: value.selectorOf(cells['POD-SELECTOR']) },
 });
 
+function apiRow(cells: Cells): Part<'APIService'> | undefined {
+  const [, status, reason] = /^(True|False|Unknown)(?: \((\w+)\))?$/.exec(cells.AVAILABLE ?? '') ?? [];
+  const [, version, group] = /^([^.]*)\.(.*)/.exec(cells.NAME ?? '') ?? [];
+  const service = value.referenceOf(cells.SERVICE);
+  return status
+    ? { spec: { group, version, service }, status: { conditions: [{ type: 'Available', status, reason }] } }
+    : undefined;
+}
+
 export type Table = [kind: string, headings: RegExp, read: (cells: Cells) => AnyPart | undefined];
 
 /** Each kind by the headings that follow NAME. */
@@ -206,6 +215,7 @@ export const TABLES: Table[] = [
   ['StorageClass', /^PROVISIONER (?:RECLAIMPOLICY|AGE)/, classRow],
   ['ResourceQuota', /^(?:AGE )?REQUEST LIMIT/, quotaRow],
   ['Namespace', /^STATUS AGE(?: LABELS)?$/, namespaceRow],
+  ['APIService', /^SERVICE AVAILABLE AGE/, apiRow],
   ['Secret', /^TYPE DATA AGE/, () => ({})],
   ['ConfigMap', /^DATA AGE/, () => ({})],
 ];

@@ -10,6 +10,7 @@ export type Part<K extends KnownKind> = Some<ObjectOf<K>> & { ages?: Ages; print
 export type AnyPart = Pick<Part<'Pod'>, 'kind' | 'metadata' | 'ages' | 'printedAt'>;
 
 const GROUPS: Record<string, string> = {
+  'apiregistration.k8s.io/v1': 'APIService',
   'apps/v1': 'Deployment ReplicaSet StatefulSet DaemonSet',
   'autoscaling/v2': 'HorizontalPodAutoscaler',
   'batch/v1': 'Job CronJob',

@@ -81,7 +81,8 @@ export const accessModesOf = (text: Shown): string[] | undefined =>
 
 export const storageOf = (text: Shown): { storage: string } | undefined => (text ? { storage: text } : undefined);
 
-export function claimRefOf(text: Shown): { namespace?: string; name?: string } | undefined {
+/** Reads `namespace/name`. */
+export function referenceOf(text: Shown): { namespace?: string; name?: string } | undefined {
   const [namespace, name] = text?.split('/') ?? [];
   return name ? { namespace, name } : undefined;
 }
