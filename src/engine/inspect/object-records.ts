@@ -10,7 +10,14 @@ import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { present } from '../../model/lookup.js';
 import { isBadCondition, isPodWell } from '../../model/objects/health.js';
 import { placeOfObject } from '../../model/objects/kinds.js';
-import { conditionText, isKind, type KubeObject, type ObjectOf, type Pod } from '../../model/objects/object-types.js';
+import {
+  conditionOf,
+  conditionText,
+  isKind,
+  type KubeObject,
+  type ObjectOf,
+  type Pod,
+} from '../../model/objects/object-types.js';
 import type { LogRecord, Subject } from '../../model/record.js';
 import type { State } from '../../model/state.js';
 import { cleanLine } from '../../text/clean.js';
@@ -75,19 +82,14 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
     yield { ...draft, text, severity: 'error' };
     return;
   }
-  for (const condition of isPodWell(pod) ? [] : (status.conditions ?? [])) {
-    if (
-      pod.printed ||
-      condition.type !== 'PodScheduled' ||
-      condition.status === 'True' ||
-      condition.reason === 'SchedulingGated'
-    )
-      continue;
-    if (!taintOnPinnedNode(pod, state)) yield { ...draft, text: conditionText(condition), severity: 'error' };
+  const scheduled = isPodWell(pod) ? undefined : conditionOf(pod, 'PodScheduled');
+  if (scheduled && scheduled.status !== 'True' && scheduled.reason !== 'SchedulingGated') {
+    const record = { ...draft, text: conditionText(scheduled), severity: 'error' } as const;
+    // A description shows neither the condition's reason nor its message. Only an event shows that the pod was refused.
+    if (!pod.printed && !taintOnPinnedNode(pod, state)) yield record;
+    else if (pod.printed && eventsOf(pod, state).some(({ reason }) => reason === 'FailedScheduling'))
+      yield { ...record, bearing: 'holds' };
   }
-  // A description shows why it has no node only in its events.
-  if (pod.printed && !pod.spec?.nodeName && eventsOf(pod, state).some(({ reason }) => reason === 'FailedScheduling'))
-    yield { ...draft, text: '', bearing: 'said' };
   if (isEvicted(pod, state)) return yield { ...draft, text: '', bearing: 'said' };
   // That a failed Job's pods ended in an error is the Job's own finding.
   const job = controllerOf(pod)?.kind === 'Job' ? present(state.findSubject(controllerOf(pod) as Subject)) : undefined;
