@@ -92,6 +92,11 @@ describe('a pod that is Ready', () => {
     expect(current(await files({ a: CRASHING, b: row('4 (20m ago)') }))).toHaveLength(1);
   });
 
+  test('between two failures of its liveness probe is still failing that probe', () => {
+    const row = `$ kubectl get pods -n liveness\n${pods('web 1/1 Running 6 (3s ago) 4m')}`;
+    expect(faults(described('pods', 'liveness') + row)).toEqual(['workload/probe-failing likely']);
+  });
+
   test('with all its sisters retires the events of the pods that it has replaced', () => {
     const all = ['deploy', 'rs', 'pods'].map((kind) => described(kind, 'bystander'));
     const old = `$ kubectl get events -n bystander\n${events(`20m ${PROBE.replace('web-0', 'web-7d4b9c6f58-x2kqz')}`)}`;

@@ -5,7 +5,7 @@ import { isMadeGood } from '../../model/cluster/made-good.js';
 import { ISSUING } from '../../model/cluster/new-objects.js';
 import { controllerOf, placeFor } from '../../model/cluster/owners.js';
 import { hasCondition, isEvicted, isNodeDown, podHealth } from '../../model/cluster/pod-health.js';
-import { mayHaveBeenStopped } from '../../model/cluster/printed-pods.js';
+import { isRowOfProbedPod, mayHaveBeenStopped } from '../../model/cluster/printed-pods.js';
 import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { present } from '../../model/lookup.js';
 import { isBadCondition, isPodWell } from '../../model/objects/health.js';
@@ -90,7 +90,7 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
     else if (pod.printed && eventsOf(pod, state).some(({ reason }) => reason === 'FailedScheduling'))
       yield { ...record, bearing: 'holds' };
   }
-  if (isEvicted(pod, state)) return yield { ...draft, text: '', bearing: 'said' };
+  if (isEvicted(pod, state) || isRowOfProbedPod(pod, state)) return yield { ...draft, text: '', bearing: 'said' };
   // That a failed Job's pods ended in an error is the Job's own finding.
   const job = controllerOf(pod)?.kind === 'Job' ? present(state.findSubject(controllerOf(pod) as Subject)) : undefined;
   if (

@@ -14,6 +14,7 @@ import {
   setUpFailure,
   VOLUME_FAILURES,
 } from '../../model/cluster/pod-health.js';
+import { isRowOfProbedPod } from '../../model/cluster/printed-pods.js';
 import type { Workload } from '../../model/cluster/selectors.js';
 import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { replicasOf, showsPodsMade, workloadHealth } from '../../model/cluster/workloads.js';
@@ -117,6 +118,8 @@ function bearingOn(object: KubeObject, event: Happening, state: State): Bearing 
     if (event.reason === 'FailedToRetrieveImagePullSecret' && bearing !== 'leaving')
       return state.isListed('Secret', event.about.namespace) ? 'said' : 'holds';
     if (bearing === 'leaving' && event.reason === 'FailedKillPod') return 'open';
+    if (event.reason === 'BackOff' && event.message.includes('restarting') && isRowOfProbedPod(object, state))
+      return 'said';
     // Whether it is still within its time rests on lines that a text may have lost.
     const isUnready = object.printed && /^(?:starting|unknown)$/.test(bearing) && isWell(object) === false;
     if (isUnready) return ofFailingPod(event, object, state);

@@ -39,6 +39,12 @@ export function mayHaveBeenStopped(status: ContainerStatus, pod: Pod): boolean {
   return reason !== 'OOMKilled' && (exitCode === undefined || exitCode === 137 || exitCode === 143);
 }
 
+/** Its newest view is a row, which does not show how its containers ended. An event shows that a probe stops them. */
+export const isRowOfProbedPod = (pod: Pod, state: State): boolean =>
+  pod.printed !== undefined &&
+  !pod.status?.containerStatuses &&
+  eventsOf(pod, state).some(({ reason, message }) => reason === 'Killing' && message.includes(' probe'));
+
 /** It is ready, but may have been caught between two failures. */
 function isUnsteady(pod: Pod, state: State): boolean {
   const { lastRestart } = pod.printed ?? {};

@@ -1,6 +1,6 @@
 import { isInTrouble, isRestartedByProbe } from '../../model/cluster/containers.js';
 import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
-import { isRestartingByRow } from '../../model/cluster/printed-pods.js';
+import { isRestartingByRow, isRowOfProbedPod } from '../../model/cluster/printed-pods.js';
 import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -134,7 +134,7 @@ export default defineRule({
 /** Containers caught between two crashes, when their status does not say CrashLoopBackOff. */
 function* restartingContainers(state: State): Generator<Observation> {
   for (const pod of failingOnLiveNodes(state)) {
-    if (!pod.status?.containerStatuses && isRestartingByRow(pod, state))
+    if (!pod.status?.containerStatuses && isRestartingByRow(pod, state) && !isRowOfProbedPod(pod, state))
       yield observationOn(pod, state, `Ready: False Restart Count: ${pod.printed?.restarts}`);
     for (const status of pod.status?.containerStatuses ?? []) {
       const end = status.state?.terminated ?? status.lastState?.terminated;
