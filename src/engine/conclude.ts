@@ -71,11 +71,11 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
   const { rules } = observer;
   const clocks = new Clocks(reading.streams, collections, state);
   state.noteTime(clocks.earliestCollection);
-  const weighed = reading.weighState?.(state, observer);
+  const weighed = reading.weighState?.(state, observer, reading.streams);
   const streams = [...(weighed?.streams ?? []), ...withoutCopies(reading.streams)];
   const language = preferences.lang ?? 'en';
   const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
-  const { drafts, settled, ignored } = mergeSightings(weighed?.withoutRetold(sightings, reading.streams) ?? sightings, {
+  const { drafts, settled, ignored } = mergeSightings(weighed?.reconcile(sightings) ?? sightings, {
     isIgnored: ignoring(preferences.ignore ?? []),
     tiesOf: weighed?.tiesOf,
   });

@@ -26,8 +26,8 @@ export interface DatedCertificate extends Provenance {
 /** A bundle's name gives its time in the node's zone, which may be this far from UTC. */
 const ZONE_DOUBT = 14 * 60 * 60 * 1000;
 
-const clockOf = ({ node = '' }: Pick<FoundCertificate, 'node'>, state: State): number =>
-  state.hosts.get(node)?.time ?? state.clock;
+const clockOf = ({ node = '', printedAt }: Pick<FoundCertificate, 'node' | 'printedAt'>, state: State): number =>
+  printedAt ?? state.hosts.get(node)?.time ?? state.clock;
 
 function validityIn(state: State, certificate: FoundCertificate): Validity {
   const { seenAt } = certificate;
@@ -58,18 +58,38 @@ export function certificatesThatAre(validity: Validity, state: State): DatedCert
   return state.certificates
     .filter((one) => !isLeftover(one))
     .filter((one) => validityIn(state, one) === validity && one.notAfter === lastEnds.get(roleOf(one)))
-    .map(({ source, line, node, owner, subject, notBefore, notAfter, seenAt = clockOf({ node }, state) }) => {
-      const file = /([^/\\]+)\.(?:crt|pem|cer|conf|yaml|json)$/.exec(source.slice(-300))?.[1];
-      const name = file ?? /CN=([^,]+)/.exec(subject)?.[1] ?? subject;
-      const [from, to] = [formatTime(notBefore), formatTime(notAfter)];
-      const days = String(Math.max(1, Math.ceil((notAfter - seenAt) / DAY)));
-      return {
+    .map(
+      ({
         source,
         line,
-        text: `${subject}: valid from ${from} to ${to}`,
-        facts: { certificate: name, notBefore: from, notAfter: to, now: formatTime(seenAt), days, owner },
-        place: { node },
-        subject: { kind: 'Certificate', name },
-      };
-    });
+        node,
+        owner,
+        subject,
+        notBefore,
+        notAfter,
+        name: printed,
+        printedAt,
+        seenAt = clockOf({ node, printedAt }, state),
+      }) => {
+        const file = /([^/\\]+)\.(?:crt|pem|cer|conf|yaml|json)$/.exec(source.slice(-300))?.[1];
+        const name = printed ?? file ?? /CN=([^,]+)/.exec(subject)?.[1] ?? subject;
+        const [from, to] = [formatTime(notBefore), formatTime(notAfter)];
+        const days = String(Math.max(1, Math.ceil((notAfter - seenAt) / DAY)));
+        return {
+          source,
+          line,
+          text: `${subject}: valid${notBefore ? ` from ${from}` : ''} to ${to}`,
+          facts: {
+            certificate: name,
+            notBefore: notBefore ? from : '',
+            notAfter: to,
+            now: formatTime(seenAt),
+            days,
+            owner,
+          },
+          place: { node },
+          subject: { kind: 'Certificate', name: name || subject },
+        };
+      },
+    );
 }

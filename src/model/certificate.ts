@@ -18,6 +18,9 @@ export interface FoundCertificate extends Certificate {
   owner?: 'cluster' | 'kubelet' | 'kubelet-port' | undefined;
   /** When its bundle was collected; otherwise it is judged by the time of the run. */
   seenAt?: number | undefined;
+  /** When a command printed its dates, in UTC, and what it called it. */
+  printedAt?: number | undefined;
+  name?: string | undefined;
   /** K3s and RKE2 renew it as they start, if they still use it. */
   isRenewedAtStart?: boolean | undefined;
 }

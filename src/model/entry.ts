@@ -1,6 +1,7 @@
 import type { Reason } from '../text/input-error.js';
 import type { FoundCertificate } from './certificate.js';
 import type { Host } from './host/host.js';
+import type { HostView } from './host/shown.js';
 import type { KubeObject } from './objects/object-types.js';
 import type { View } from './objects/view.js';
 import type { Origin } from './record.js';
@@ -60,7 +61,9 @@ export type LiveEntry =
 
 /** What the text that a command printed shows. It may have lost lines, so a list in it proves less than the API's. */
 export type PrintedEntry =
-  { type: 'view'; view: View } | { type: 'listed'; kind: string; namespace?: string | undefined; isPrinted: true };
+  | { type: 'host-view'; view: HostView }
+  | { type: 'view'; view: View }
+  | { type: 'listed'; kind: string; namespace?: string | undefined; isPrinted: true };
 
 /** All that a source can tell the engine. */
 export type Entry =

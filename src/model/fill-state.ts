@@ -20,6 +20,9 @@ export function addToState(state: State, entry: LiveEntry | PrintedEntry): void 
     case 'object':
       state.add(entry.object, entry.provenance);
       break;
+    case 'host-view':
+      state.hostViews.push(entry.view);
+      break;
     case 'view':
       state.addView(entry.view);
       break;

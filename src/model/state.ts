@@ -2,6 +2,7 @@ import { InputError } from '../text/input-error.js';
 import { latest, parseTime, SECOND } from '../text/time.js';
 import type { FoundCertificate } from './certificate.js';
 import type { Host } from './host/host.js';
+import type { HostView } from './host/shown.js';
 import type { Lookup } from './lookup.js';
 import type { Need } from './needs.js';
 import { type KnownKind, type KubeObject, type ObjectOf, qualifiedKind } from './objects/object-types.js';
@@ -43,6 +44,8 @@ export class State {
   readonly logTails = new Map<string, string>();
   /** What kubectl's text shows of objects, until `mergeViews` has made objects of it. */
   readonly views: View[] = [];
+  /** The same for nodes, until `mergeHostViews`. */
+  readonly hostViews: HostView[] = [];
   /** Whether `now` is when that text was printed, and not only the earliest that it can have been. */
   isPrintTimeKnown = false;
   /** Some of the lists that count as whole were read from text. */
@@ -102,6 +105,7 @@ export class State {
     return !(
       this.size ||
       this.views.length ||
+      this.hostViews.length ||
       this.certificates.length ||
       this.probes.length ||
       this.hosts.size ||

@@ -139,6 +139,8 @@ export interface Rule extends Recogniser {
   inspectHost?: (host: Host, state: State) => Iterable<Observation>;
   /** Whether the state shows that what a message said is no longer so. */
   isOver?: (complaint: Complaint, state: State) => boolean;
+  /** What the state shows that is no fault by itself, but bears a message out. */
+  confirm?: (complaint: Complaint, state: State) => Observation | undefined;
   /** The facts that `inspect` gives and no pattern does. */
   observes?: readonly string[];
   /** Paragraphs. */

@@ -19,7 +19,7 @@ interface Inspected {
   passedOver: ReadonlySet<KubeObject>;
 }
 
-function addObservation(
+export function addObservation(
   tally: Tally,
   rule: Rule,
   { text, place = {}, confidence = 'confirmed', ...seen }: Observation,

@@ -1,11 +1,11 @@
 import { isInFocus } from '../../model/cluster/dependencies.js';
 import { podHealth } from '../../model/cluster/pod-health.js';
 import type { Gap } from '../../model/entry.js';
-import type { Host } from '../../model/host/host.js';
 import { machineRows } from '../../model/report/machine-rows.js';
 import { nodeRead } from '../../model/report/node-read.js';
 import type { Report } from '../../model/report/report.js';
 import type { State } from '../../model/state.js';
+import { mergeHostViews } from '../../model/views/merge-hosts.js';
 import { mergeViews } from '../../model/views/merge-views.js';
 import { safe } from '../../text/masking/redact.js';
 import { formatTime } from '../../text/time.js';
@@ -15,6 +15,7 @@ import type { Sighting, Stream } from '../match/tally.js';
 import { judgeBy } from '../timeline/by-state.js';
 import type { StateJudge, TimedSighting } from '../timeline/timeline.js';
 import { RULES_WITH_CODE } from './checks.js';
+import { confirmations } from './confirm.js';
 import { Crashes } from './crashes.js';
 import { inspect } from './inspect.js';
 import { withoutRetold } from './retold.js';
@@ -25,7 +26,8 @@ type Summary = Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
 export interface Weighed {
   streams: Stream[];
   judge: StateJudge;
-  withoutRetold: (sightings: TimedSighting[], texts: readonly Stream[]) => TimedSighting[];
+  /** Drops what objects and text both tell, and adds what bears a message out. */
+  reconcile: (sightings: TimedSighting[]) => TimedSighting[];
   tiesOf: (sighting: Sighting) => Ties | undefined;
   /** To be called last, since `judge` and `tiesOf` may add to what could not be checked. */
   summarise: () => { skipped: Gap[] } & Summary;
@@ -52,7 +54,10 @@ function clusterRead(state: State): Pick<Report, 'cluster'> {
 function summaryOf(state: State, crashes: Crashes): Summary {
   const machines = crashes.guard('machines', () => machineRows(state)) ?? [];
   const { cluster } = clusterRead(state);
-  const nodes = [...state.hosts.keys()].sort().map((name) => nodeRead(state.hosts.get(name) as Host, state, safe));
+  const nodes = [...state.hosts.values()]
+    .filter(({ isOnlyShown }) => !isOnlyShown)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((host) => nodeRead(host, state, safe));
   // After a crash, finding nothing means nothing.
   for (const read of crashes.gaps.length ? [...nodes, cluster] : []) if (read) read.complete = false;
   return {
@@ -62,15 +67,22 @@ function summaryOf(state: State, crashes: Crashes): Summary {
   };
 }
 
-/** All that a diagnosis does with state goes through here, so that the bundle for pastes can leave it out. */
-export function weighState(state: State, observer: Observer): Weighed {
+/** All that a diagnosis does with state goes through here, so that it is loaded only where there is some. */
+export function weighState(state: State, observer: Observer, texts: readonly Stream[]): Weighed {
+  mergeHostViews(
+    state,
+    texts.flatMap(({ tally }) => [...tally.sightings.values()].flatMap(({ place }) => place.node ?? [])),
+  );
   mergeViews(state);
   const crashes = new Crashes();
   const { streams, passedOver } = inspect(state, observer, RULES_WITH_CODE, crashes);
   const judge = judgeBy(state, RULES_WITH_CODE);
   return {
     streams,
-    withoutRetold: (sightings, texts) => withoutRetold(sightings, texts, state, passedOver),
+    reconcile: (sightings) => {
+      const kept = withoutRetold(sightings, texts, state, passedOver);
+      return [...confirmations(kept, state, RULES_WITH_CODE, crashes), ...kept];
+    },
     judge: (sighting) => crashes.guard(sighting.id, () => judge(sighting)),
     tiesOf: (sighting) => crashes.guard(sighting.id, () => tiesOf(sighting, state)),
     summarise: () => ({ ...summaryOf(state, crashes), skipped: crashes.gaps }),

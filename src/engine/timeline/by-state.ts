@@ -1,7 +1,7 @@
 import type { Host } from '../../model/host/host.js';
 import { present } from '../../model/lookup.js';
 import type { State } from '../../model/state.js';
-import type { Rule } from '../../rules/rule.js';
+import type { Complaint, Rule } from '../../rules/rule.js';
 import { elapsed } from '../../text/time.js';
 import { verdictOfHost } from './by-host.js';
 import { verdictOfObjects } from './by-objects.js';
@@ -12,21 +12,33 @@ function hostOf({ stream: { origin }, place }: TimedSighting, state: State): Hos
   const writer = state.hosts.get(origin.node ?? '');
   if (writer?.logs.some(({ source }) => source === origin.source)) return writer;
   const node = place.node ?? present(state.find('Pod', place.namespace, place.pod ?? ''))?.spec?.nodeName;
-  return state.hosts.get(node ?? '');
+  const [only, other] = state.hosts.values();
+  // Someone who pastes one node's output after a complaint has run it where the complaint was.
+  return state.hosts.get(node ?? '') ?? (node === undefined && !other && only?.isOnlyShown ? only : undefined);
+}
+
+export function complaintOf(sighting: TimedSighting, state: State): Complaint {
+  const { ended, samples, count } = sighting;
+  const host = hostOf(sighting, state);
+  const now = host?.time ?? state.now;
+  return { facts: samples[0]?.facts ?? {}, time: ended && now + elapsed(now, ended.time) - ended.least, count, host };
+}
+
+/** Output that stands above a message in one text may be older than it, and so cannot show it to be over. */
+function asShownSince({ stream, last }: TimedSighting, host: Host | undefined): Host | undefined {
+  if (!host?.views) return host;
+  const views = host.views.filter(({ source, lastLine }) => source !== stream.origin.source || lastLine >= last.line);
+  return { ...host, views };
 }
 
 /** State outranks messages: the node that wrote one, its rule's own test, and then its object may each show it to be over. */
 export function judgeBy(state: State, rules: readonly Rule[]): StateJudge {
   const whole = new Map(rules.map((rule) => [rule.id, rule]));
   return (sighting) => {
-    const { ended, samples, count } = sighting;
-    const host = hostOf(sighting, state);
-    const now = host?.time ?? state.now;
-    // The latest that it can have been, in UTC and with a year.
-    const time = ended && now + elapsed(now, ended.time) - ended.least;
+    const { host, time, ...said } = complaintOf(sighting, state);
     const onHost = host && time !== undefined ? verdictOfHost(sighting, { host, time, state }) : undefined;
     if (onHost) return onHost;
-    const message = { facts: samples[0]?.facts ?? {}, time, count, host };
-    return whole.get(sighting.id)?.isOver?.(message, state) ? 'past' : verdictOfObjects(sighting, state);
+    const isOver = whole.get(sighting.id)?.isOver?.({ ...said, time, host: asShownSince(sighting, host) }, state);
+    return isOver ? 'past' : verdictOfObjects(sighting, state);
   };
 }

@@ -19,6 +19,12 @@ function latestReleases(state: State): KubeObject[] {
   return [...releases.values()].map((history) => history.reduce((a, b) => (revision(b) > revision(a) ? b : a)));
 }
 
+/** Whether the release's latest revision is known, and is deployed. Without a name, whether every release's is. */
+export function isDeployed(name: string | undefined, state: State): boolean {
+  const latest = state.derive(latestReleases).filter(({ metadata }) => !name || metadata.labels?.name === name);
+  return latest.length > 0 && latest.every(({ metadata }) => metadata.labels?.status === 'deployed');
+}
+
 export function releasesThatAre(wanted: 'pending' | 'uninstalling' | 'failed', state: State): Observation[] {
   return state.derive(latestReleases).flatMap((record) => {
     const {
@@ -28,11 +34,11 @@ export function releasesThatAre(wanted: 'pending' | 'uninstalling' | 'failed', s
     } = record.metadata;
     const seconds = modifiedAt ?? createdAt ?? '';
     const since = /^\d{10}$/.test(seconds) ? new Date(Number(seconds) * SECOND).toISOString() : creationTimestamp;
-    if (!status.startsWith(wanted) || (wanted !== 'failed' && state.age(since) < HELM_RUN)) return [];
+    if (!status.startsWith(wanted) || (wanted !== 'failed' && (!since || state.age(since) < HELM_RUN))) return [];
     return observationOn(
       record,
       state,
-      `NAME: ${name} REVISION: ${version} STATUS: ${status} (${ageText(since, state)})`,
+      `NAME: ${name} REVISION: ${version} STATUS: ${status}${since ? ` (${ageText(since, state)})` : ''}`,
       {
         subject: { kind: 'HelmRelease', namespace, name },
         facts: { release: name, revision: version, operation: status.split('-')[1] },

@@ -1,10 +1,18 @@
 import { present } from '../lookup.js';
 import type { Observation } from '../observation.js';
 import type { Etcd, EtcdStatus, Host } from './host.js';
-import { observationOnHost, originOf, sizeText } from './observation.js';
+import { observationOnHost, observationShown, originOf, sizeText } from './observation.js';
+import { lastShown } from './shown.js';
 
 export const etcdStatusOf = (host: Host | undefined): EtcdStatus | undefined =>
   present(present(host?.etcd ?? 'unknown')?.status ?? 'unknown');
+
+export const hasLeader = (host: Host | undefined): boolean =>
+  etcdStatusOf(host)?.leader !== undefined || lastShown(host, 'etcdLeader')?.hasLeader === true;
+
+/** Undefined where they are not known. */
+export const alarmsOf = (host: Host | undefined): string[] | undefined =>
+  (etcdStatusOf(host) ?? lastShown(host, 'etcdAlarms'))?.alarms;
 
 export function observationOnEtcd(host: Host, etcd: Etcd, lead: string): Observation {
   const status = present(etcd.status);
@@ -20,6 +28,7 @@ export function observationOnEtcd(host: Host, etcd: Etcd, lead: string): Observa
 
 export function etcdAlarm(host: Host, alarm: 'NOSPACE' | 'CORRUPT'): Observation[] {
   const etcd = present(host.etcd);
-  if (!etcd || !present(etcd.status)?.alarms.includes(alarm)) return [];
-  return [observationOnEtcd(host, etcd, `alarm ${alarm}`)];
+  const shown = lastShown(host, 'etcdAlarms');
+  if (!alarmsOf(host)?.includes(alarm)) return [];
+  return etcd ? [observationOnEtcd(host, etcd, `alarm ${alarm}`)] : shown ? [observationShown(host, shown)] : [];
 }

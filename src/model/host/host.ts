@@ -1,6 +1,7 @@
 import type { Certificate } from '../certificate.js';
 import type { Distro, Runtime } from '../distro.js';
 import type { Lookup } from '../lookup.js';
+import type { HostView, ShownAt } from './shown.js';
 
 // A node, as `kubevet node` read it. This is plain JSON, and holds no key and no whole file. Paths are the node's own,
 // without any --root, and times are milliseconds since the epoch.
@@ -177,6 +178,7 @@ export interface Overlay {
   hasPeers: boolean;
   /** The firewall rule that drops its packets on their way in. */
   blockedBy: Lookup<{ source: string; rule: string; isCertain: boolean }>;
+  at?: ShownAt;
 }
 
 export interface Usage {
@@ -190,6 +192,7 @@ export interface Disk {
   isWatched: boolean;
   space: Usage;
   inodes: Usage;
+  at?: ShownAt;
 }
 
 /** What could not be read is left out. */
@@ -236,4 +239,8 @@ export interface Host {
   disks: Disk[] | 'unknown';
   kernel: Kernel;
   logs: ServiceLog[];
+  /** The output of commands that were run on it. This is never stored. */
+  views?: readonly HostView[];
+  /** Nothing else is known of it. Its name is empty if that is not known either. */
+  isOnlyShown?: boolean;
 }

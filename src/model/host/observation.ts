@@ -1,5 +1,6 @@
 import type { Observation } from '../observation.js';
 import type { Host, Setting } from './host.js';
+import type { ShownAt } from './shown.js';
 
 export function observationOnHost(
   host: Host,
@@ -8,9 +9,13 @@ export function observationOnHost(
   more: Partial<Observation> = {},
 ): Observation {
   const facts = { ...more.facts, rancherContainer: host.container };
-  const subject = { kind: 'Node', name: host.name };
-  return { source, line: 0, text, place: { node: host.name }, subject, ...more, facts };
+  const subject = host.name ? { kind: 'Node', name: host.name } : undefined;
+  return { source, line: 0, text, place: { node: host.name || undefined }, subject, ...more, facts };
 }
+
+/** With the printed line as its evidence. */
+export const observationShown = (host: Host, { at }: { at: ShownAt }, more: Partial<Observation> = {}): Observation =>
+  observationOnHost(host, at.source, at.text, { line: at.line, ...more });
 
 /** Where to change a setting, as `/etc/containerd/config.toml:19` or `--cgroup-driver`; undefined for a default. */
 export function originOf({ from, file, line, flag }: Setting<unknown>): string | undefined {

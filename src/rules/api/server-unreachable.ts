@@ -1,3 +1,4 @@
+import { stoppedComponent } from '../../model/host/containers.js';
 import { isApiAnswering, serviceOf } from '../../model/host/services.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
@@ -100,6 +101,7 @@ export default defineRule({
   inspect: unreadableServers,
   isOver: hasApiComeBack,
   observes: ['answered'],
+  inspectHost: (host) => stoppedComponent(host, 'kube-apiserver'),
   title: { en: 'The API server[[ at {server}]] does not answer', zh: '连不上 API Server[[（{server}）]]' },
   explanation: [
     {

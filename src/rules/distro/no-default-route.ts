@@ -1,3 +1,5 @@
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,6 +12,14 @@ export default defineRule({
     'failed to get default interface',
   ],
   explains: { pod: ['workload/crash-loop'], node: ['effect/distro-down'] },
+  needs: ['hosts'],
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'defaultRoute');
+    return host && shown && !shown.device
+      ? observationShown(host, shown, { confidence: 'likely', text: 'ip route shows no default route' })
+      : undefined;
+  },
+  isOver: ({ host }) => lastShown(host, 'defaultRoute')?.device !== undefined,
   title: { en: '{node|The host} has no usable default route', zh: '主机[[ {node} ]]没有可用的默认路由' },
   explanation: [
     {

@@ -1,6 +1,7 @@
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost } from '../../model/host/observation.js';
+import { observationOnHost, observationShown } from '../../model/host/observation.js';
 import { isSupervisorDown, supervisorOf } from '../../model/host/services.js';
+import { confidenceOf, hasUnitSettled, SUPERVISOR_UNIT, unitStopped, unitsDown } from '../../model/host/units.js';
 import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -50,7 +51,17 @@ export default defineRule({
     'api/leader-election-lost',
   ],
   needs: ['hosts'],
-  inspectHost: stoppedSupervisor,
+  inspectHost: (host) => [
+    ...stoppedSupervisor(host),
+    ...unitsDown(host, SUPERVISOR_UNIT).map((unit) =>
+      observationShown(host, unit, { facts: { unit: unit.name }, confidence: confidenceOf(unit) }),
+    ),
+  ],
+  confirm: ({ host }) => {
+    const shown = unitStopped(host, SUPERVISOR_UNIT);
+    return host && shown ? observationShown(host, shown, { facts: { unit: shown.name } }) : undefined;
+  },
+  isOver: ({ host }) => hasUnitSettled(host, SUPERVISOR_UNIT),
   title: {
     en: 'The {unit|K3s or RKE2} service fails[[ on {node}]]',
     zh: '[[节点 {node} 上的 ]]{unit|K3s 或 RKE2} 服务运行失败',

@@ -1,3 +1,5 @@
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -11,6 +13,13 @@ export default defineRule({
   explains: {
     pod: ['effect/pod-cut-off', 'workload/job-failed'],
     cluster: ['dns/cluster-dns-unreachable', 'dns/coredns-not-ready', 'rancher/agent-cannot-resolve-server'],
+  },
+  needs: ['hosts'],
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'resolvers');
+    return host && shown?.addresses.some((address) => /^127\.|^::1$/.test(address))
+      ? observationShown(host, shown)
+      : undefined;
   },
   title: { en: 'CoreDNS forwards queries to itself', zh: 'CoreDNS 把查询转发给了自己，形成环路' },
   explanation: [

@@ -1,3 +1,7 @@
+import type { Host } from '../../model/host/host.js';
+import { observationShown } from '../../model/host/observation.js';
+import { shownOn } from '../../model/host/shown.js';
+import type { Facts } from '../../model/report/report.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -46,6 +50,14 @@ export default defineRule({
       'etcd/unreachable',
     ],
   },
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown = lookupOf(host, facts);
+    return host && shown && !shown.isResolved ? observationShown(host, shown) : undefined;
+  },
+  isOver: ({ host, facts }) =>
+    lookupOf(host, facts)?.isResolved ??
+    (!facts.pod && shownOn(host, 'hostsEntry').some(({ names }) => names.includes(facts.host ?? ''))),
   title: { en: '{host|A host name} does not resolve', zh: '域名[[ {host} ]]解析失败' },
   explanation: [
     {
@@ -89,6 +101,10 @@ export default defineRule({
     'https://github.com/golang/go/blob/master/src/net/dnsclient_unix.go',
   ],
 });
+
+/** A pod asks the cluster's DNS, so what its node finds says nothing of it. */
+const lookupOf = (host: Host | undefined, facts: Facts) =>
+  shownOn(host, 'lookup').findLast(({ name }) => !facts.pod && name === facts.host);
 
 export const examples: Examples = {
   match: [

@@ -1,3 +1,5 @@
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -10,6 +12,13 @@ export default defineRule({
   ],
   details: ['applied nameserver line is: {applied:text}'],
   subjects: ['Node'],
+  needs: ['hosts'],
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'resolvers');
+    return host && shown && shown.addresses.length > 3
+      ? observationShown(host, shown, { text: `nameserver ${shown.addresses.join(' ')}` })
+      : undefined;
+  },
   title: {
     en: "Part of the node's resolv.conf is not passed on to pods",
     zh: '节点 resolv.conf 中的部分配置没有传给 Pod',

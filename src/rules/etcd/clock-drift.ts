@@ -1,3 +1,5 @@
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -6,6 +8,11 @@ export default defineRule({
   messages: ['prober found high clock drift', 'clock difference against peer {peer} is too high'],
   details: ['clock-drift:{drift},', 'too high [{drift:text} 1s]', 'remote-peer-id:{peer},'],
   explains: { cluster: ['tls/certificate-not-yet-valid'] },
+  needs: ['hosts'],
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'clockSync');
+    return host && shown && !shown.isSynchronised ? observationShown(host, shown, { confidence: 'likely' }) : undefined;
+  },
   title: { en: "etcd members' clocks differ[[ by {drift}]]", zh: 'etcd 成员之间的时钟不一致[[（相差 {drift}）]]' },
   explanation: [
     {

@@ -1,7 +1,8 @@
-import { etcdStatusOf } from '../../model/host/etcd.js';
+import { etcdStatusOf, hasLeader } from '../../model/host/etcd.js';
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost } from '../../model/host/observation.js';
+import { observationOnHost, observationShown } from '../../model/host/observation.js';
 import { serviceOf } from '../../model/host/services.js';
+import { lastShown } from '../../model/host/shown.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -33,7 +34,11 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: leaderlessEtcd,
-  isOver: ({ host }) => etcdStatusOf(host)?.leader !== undefined,
+  isOver: ({ host }) => hasLeader(host),
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'etcdLeader');
+    return host && shown && !shown.hasLeader ? observationShown(host, shown) : undefined;
+  },
   title: { en: 'etcd has no leader', zh: 'etcd 没有 leader' },
   explanation: [
     {

@@ -1,3 +1,7 @@
+import type { Host } from '../../model/host/host.js';
+import { observationShown } from '../../model/host/observation.js';
+import { shownOn } from '../../model/host/shown.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const START_OR_REMOVE = {
@@ -28,6 +32,8 @@ export default defineRule({
     pod: ['workload/crash-loop', 'workload/probe-failing'],
     cluster: ['effect/etcd-down', 'etcd/no-quorum', 'etcd/slow-disk'],
   },
+  needs: ['hosts'],
+  inspectHost: unstartedMembers,
   title: {
     en: 'An etcd member cannot reach its peer[[ at {address}]]',
     zh: 'etcd 成员连不上另一个成员[[（{address}）]]',
@@ -62,6 +68,15 @@ export default defineRule({
     'https://github.com/etcd-io/etcd/blob/main/server/etcdserver/cluster_util.go',
   ],
 });
+
+/** It was added, and counts towards the quorum, but has never answered. It may be joining just now. */
+function unstartedMembers(host: Host): Observation[] {
+  return shownOn(host, 'etcdMember', ({ id }) => id)
+    .filter(({ isStarted }) => !isStarted)
+    .map((member) =>
+      observationShown(host, member, { facts: { peer: member.id, address: member.peer }, confidence: 'likely' }),
+    );
+}
 
 export const examples: Examples = {
   match: [

@@ -1,4 +1,4 @@
-import { etcdAlarm, etcdStatusOf } from '../../model/host/etcd.js';
+import { alarmsOf, etcdAlarm } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, snapshotBefore } from '../shell.js';
 
@@ -21,7 +21,7 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: (host) => etcdAlarm(host, 'NOSPACE'),
-  isOver: ({ host }) => etcdStatusOf(host)?.alarms.includes('NOSPACE') === false,
+  isOver: ({ host }) => alarmsOf(host)?.includes('NOSPACE') === false,
   observes: ['size', 'inUse'],
   title: { en: "etcd's database has reached its quota[[ of {quota}]]", zh: 'etcd 数据库已达到容量配额[[（{quota}）]]' },
   explanation: [

@@ -1,4 +1,5 @@
-import { etcdStatusOf } from '../../model/host/etcd.js';
+import { stoppedComponent } from '../../model/host/containers.js';
+import { hasLeader } from '../../model/host/etcd.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -60,7 +61,8 @@ export default defineRule({
     'runtime/sandbox-image-unavailable',
   ],
   needs: ['hosts'],
-  isOver: ({ host }) => etcdStatusOf(host)?.leader !== undefined,
+  isOver: ({ host }) => hasLeader(host),
+  inspectHost: (host) => stoppedComponent(host, 'etcd'),
   title: { en: 'etcd does not answer[[ at {address}]]', zh: 'etcd[[（{address}）]]没有响应' },
   explanation: [
     {

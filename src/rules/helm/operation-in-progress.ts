@@ -1,4 +1,4 @@
-import { releasesThatAre } from '../../model/cluster/helm-releases.js';
+import { isDeployed, releasesThatAre } from '../../model/cluster/helm-releases.js';
 import { defineRule, type Examples } from '../rule.js';
 import { saveThen } from '../shell.js';
 
@@ -19,6 +19,7 @@ export default defineRule({
   identity: ['release', 'namespace'],
   secondHand: true,
   explains: { cluster: ['rancher/system-chart-failed'] },
+  isOver: ({ facts }, state) => isDeployed(facts.release, state),
   title: {
     en: 'A Helm release[[ ({release})]] is stuck in a pending state',
     zh: 'Helm release[[ {release}]] 卡在 pending 状态',

@@ -1,8 +1,11 @@
 import { isFull, observationOnStore, rangesOf, storesOf } from '../../model/host/addresses.js';
 import type { AddressStore, Host } from '../../model/host/host.js';
+import { observationShown } from '../../model/host/observation.js';
 import { useOf } from '../../model/host/ranges.js';
+import { shownOn } from '../../model/host/shown.js';
 import type { Observation } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
+import type { Complaint } from '../rule.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const releaseLeaked = (crictl: string, network: string): string =>
@@ -28,8 +31,11 @@ export default defineRule({
   },
   needs: ['Node', 'Pod', 'hosts'],
   inspectHost: exhaustedRanges,
-  isOver: ({ host, facts }, state) => host !== undefined && hasFreeAddresses(host, state, facts.range),
+  isOver: (complaint, state) =>
+    isCountedFree(complaint) ||
+    (complaint.host !== undefined && hasFreeAddresses(complaint.host, state, complaint.facts.range)),
   observes: ['sandboxes', 'folder', 'reserved', 'leaked', 'lacksIptables', 'leakingVersion', 'beforeBoot'],
+  confirm: countedFull,
   title: {
     en: 'No pod address is free[[ on {node}]][[ in {range}]]',
     zh: '节点[[ {node} ]]的 Pod IP 已耗尽[[（{range}）]]',
@@ -152,6 +158,36 @@ function hasFreeAddresses(host: Host, state: State, named = ''): boolean {
     return ranges.length > 0 && !ranges.some(isFull);
   };
   return stores.length > 0 && stores.every(hasRoom);
+}
+
+const countOf = (host: Host | undefined, what: string) => shownOn(host, 'count').findLast(({ of }) => of === what);
+
+/** Of the range that a complaint gives. Its gateway takes one address. */
+function capacityOf(range = ''): number | undefined {
+  const [rangeStart, rangeEnd] = range.split('-');
+  return rangeEnd ? useOf([{ subnet: `${rangeStart}/24`, rangeStart, rangeEnd }], [])?.capacity : undefined;
+}
+
+/** The output of this rule's first check. */
+function countedFull({ host, facts }: Complaint): Observation | undefined {
+  const [reserved, sandboxes, capacity] = [
+    countOf(host, 'reservations'),
+    countOf(host, 'sandboxes')?.count,
+    capacityOf(facts.range),
+  ];
+  if (!host || !reserved || !capacity || reserved.count < capacity) return undefined;
+  const leaked = sandboxes === undefined ? undefined : Math.max(0, reserved.count - sandboxes);
+  const text = `${reserved.count} of ${capacity} addresses are reserved${sandboxes === undefined ? '' : `; sandboxes: ${sandboxes}`}`;
+  const size = leaked === undefined ? facts.size : leaked ? 'enough' : 'small';
+  return observationShown(host, reserved, {
+    text,
+    facts: { reserved: String(reserved.count), leaked: leaked ? String(leaked) : undefined, size },
+  });
+}
+
+function isCountedFree({ host, facts }: Complaint): boolean {
+  const [reserved, capacity] = [countOf(host, 'reservations'), capacityOf(facts.range)];
+  return reserved !== undefined && capacity !== undefined && reserved.count < capacity - 1;
 }
 
 export const examples: Examples = {

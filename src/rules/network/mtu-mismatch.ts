@@ -11,12 +11,12 @@ function* unequalOverlays({ hosts }: State): Generator<Observation> {
   const all = [...hosts.values()].flatMap((host) =>
     (present(host.overlays) ?? []).map((overlay) => ({ host, ...overlay })),
   );
-  for (const { host, device, mtu } of all) {
+  for (const { host, device, mtu, at } of all) {
     const [least] = all.filter((other) => other.device === device && other.mtu < mtu).sort((a, b) => a.mtu - b.mtu);
     if (!least) continue;
     const text = `${device} has MTU ${mtu} on ${host.name}, but ${least.mtu} on ${least.host.name}`;
     const facts = { mtu: String(least.uplink?.mtu ?? least.mtu), device, fitting: String(least.mtu) };
-    yield observationOnHost(host, 'ip link', text, { facts, confidence: 'likely' });
+    yield observationOnHost(host, at?.source ?? 'ip link', text, { line: at?.line ?? 0, facts, confidence: 'likely' });
   }
 }
 
@@ -82,10 +82,11 @@ export default defineRule({
 
 /** Only likely: such packets are fragmented, which some networks carry. */
 function* oversizedOverlays(host: Host, state: State): Generator<Observation> {
-  for (const { device, mtu, uplink } of overlaysInUse(host, state)) {
+  for (const { device, mtu, uplink, at } of overlaysInUse(host, state)) {
     if (!uplink || mtu + uplink.overhead <= uplink.mtu) continue;
     const text = `${device} has MTU ${mtu} and adds ${uplink.overhead} bytes, but ${uplink.device} has MTU ${uplink.mtu}`;
-    yield observationOnHost(host, 'ip link', text, {
+    yield observationOnHost(host, at?.source ?? 'ip link', text, {
+      line: at?.line ?? 0,
       facts: { mtu: String(uplink.mtu), device, fitting: String(uplink.mtu - uplink.overhead) },
       confidence: 'likely',
     });

@@ -1,6 +1,7 @@
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost } from '../../model/host/observation.js';
+import { observationOnHost, observationShown } from '../../model/host/observation.js';
 import { overlaysInUse } from '../../model/host/overlays.js';
+import { shownOn } from '../../model/host/shown.js';
 import type { Observation } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -75,6 +76,9 @@ export default defineRule({
 });
 
 function* blockedOverlays(host: Host, state: State): Generator<Observation> {
+  // Only likely: the node may not use that overlay, and a line that lets the other nodes in may have been lost.
+  for (const shown of shownOn(host, 'droppedPort', ({ port }) => port))
+    yield observationShown(host, shown, { facts: { port: String(shown.port) }, confidence: 'likely' });
   for (const { device, port, blockedBy } of overlaysInUse(host, state)) {
     if (typeof blockedBy === 'string') continue;
     const { source, rule, isCertain } = blockedBy;

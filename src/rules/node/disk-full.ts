@@ -1,5 +1,6 @@
 import type { Host, Threshold, Usage } from '../../model/host/host.js';
-import { observationOnHost, sizeText } from '../../model/host/observation.js';
+import { observationOnHost, observationShown, sizeText } from '../../model/host/observation.js';
+import { shownOn } from '../../model/host/shown.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -90,6 +91,17 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: fullDisks,
+  confirm: ({ host }) => {
+    const shown = fileSystemsOf(host).find(
+      ({ percent, path }) => percent >= UNDER_PRESSURE && !path.includes('/pods/'),
+    );
+    return host && shown
+      ? observationShown(host, shown, {
+          facts: { usage: String(shown.percent), path: shown.path, lacking: shown.measure },
+        })
+      : undefined;
+  },
+  isOver: ({ host }) => hasRoom(host),
   title: {
     en: 'The disk of {node|a node} is full or nearly so[[ ({usage}%)]]',
     zh: '节点[[ {node} ]]磁盘空间不足[[（已用 {usage}%）]]',
@@ -153,9 +165,24 @@ function* fullDisks(host: Host): Generator<Observation> {
       const { free, total } = disk[what];
       const left = what === 'space' ? `${sizeText(free)} of ${sizeText(total)}` : `${free} of ${total} inodes`;
       const usage = String(Math.floor(100 - (100 * free) / total));
-      yield observationOnHost(host, disk.path, `${left} free`, { facts: { usage, path: disk.path, lacking: what } });
+      yield observationOnHost(host, disk.path, `${left} free`, {
+        ...disk.at,
+        facts: { usage, path: disk.path, lacking: what },
+      });
     }
   }
+}
+
+/** The kubelet's defaults: images are collected from 85% on, and pods are evicted from there to 95%. */
+const UNDER_PRESSURE = 85;
+const ROOMY = 80;
+const fileSystemsOf = (host: Host | undefined) =>
+  shownOn(host, 'fileSystem', ({ measure, path }) => `${measure} ${path}`);
+
+/** The same error comes for space and for inodes, so both must have been shown. */
+function hasRoom(host: Host | undefined): boolean {
+  const shown = fileSystemsOf(host);
+  return new Set(shown.map(({ measure }) => measure)).size === 2 && shown.every(({ percent }) => percent < ROOMY);
 }
 
 export const examples: Examples = {

@@ -1,4 +1,5 @@
 import { isKubeletServing } from '../../model/host/services.js';
+import { hasUnitSettled, KUBELET_UNIT } from '../../model/host/units.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -37,7 +38,7 @@ export default defineRule({
     cluster: ['provisioning/rke-healthcheck-failed'],
   },
   needs: ['hosts'],
-  isOver: ({ host }) => isKubeletServing(host),
+  isOver: ({ host }) => isKubeletServing(host) || hasUnitSettled(host, KUBELET_UNIT),
   title: { en: 'The kubelet refuses its settings[[ ({flag})]]', zh: 'kubelet 的参数或配置无效[[（{flag}）]]' },
   explanation: [
     {

@@ -1,4 +1,5 @@
 import { isKubeletServing } from '../../model/host/services.js';
+import { hasUnitSettled, KUBELET_UNIT } from '../../model/host/units.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -31,7 +32,7 @@ export default defineRule({
   },
   likelyCauses: ['tls/certificate-expired'],
   needs: ['hosts'],
-  isOver: ({ host }) => isKubeletServing(host),
+  isOver: ({ host }) => isKubeletServing(host) || hasUnitSettled(host, KUBELET_UNIT),
   title: { en: "The kubelet's file[[ {file}]] does not exist", zh: 'kubelet 缺少配置或证书文件[[ {file}]]' },
   explanation: [
     {

@@ -1,6 +1,7 @@
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost } from '../../model/host/observation.js';
+import { observationOnHost, observationShown } from '../../model/host/observation.js';
 import { isKubeletServing, isSupervisorDown, serviceOf } from '../../model/host/services.js';
+import { hasUnitSettled, KUBELET_UNIT, SUPERVISOR_UNIT, unitStopped, unitsDown } from '../../model/host/units.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -76,8 +77,15 @@ export default defineRule({
     'dns/resolv-conf-missing',
   ],
   needs: ['hosts'],
-  inspectHost: stoppedKubelet,
-  isOver: ({ host }) => isKubeletServing(host),
+  inspectHost: (host) => [
+    ...stoppedKubelet(host),
+    ...unitsDown(host, KUBELET_UNIT).map((unit) => observationShown(host, unit)),
+  ],
+  isOver: ({ host }) => isKubeletServing(host) || hasUnitSettled(host, KUBELET_UNIT),
+  confirm: ({ host }) => {
+    const shown = unitStopped(host, KUBELET_UNIT);
+    return host && shown && !hasUnitSettled(host, SUPERVISOR_UNIT) ? observationShown(host, shown) : undefined;
+  },
   title: { en: 'The kubelet[[ on {node}]] does not stay up', zh: '[[{node} 上的 ]]kubelet 没有正常运行' },
   explanation: [
     {

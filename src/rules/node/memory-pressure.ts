@@ -1,3 +1,7 @@
+import type { Host } from '../../model/host/host.js';
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
+import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -46,6 +50,9 @@ export default defineRule({
     ],
     cluster: ['rancher/embedded-k3s-exited', 'scheduling/untolerated-taint'],
   },
+  needs: ['hosts'],
+  inspectHost: (host) => memoryBelow(host, () => EVICTS_BELOW),
+  confirm: ({ host }) => host && memoryBelow(host, (total) => total / 20)[0],
   title: { en: 'The node[[ {node}]] is out of memory', zh: '节点[[ {node} ]]内存不足' },
   explanation: [
     {
@@ -74,6 +81,14 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/oom/oom_watcher_linux.go',
   ],
 });
+
+/** The kubelet's default. */
+const EVICTS_BELOW = 100 * 2 ** 20;
+
+function memoryBelow(host: Host, least: (total: number) => number): Observation[] {
+  const shown = lastShown(host, 'memory');
+  return shown && shown.available < least(shown.total) ? [observationShown(host, shown)] : [];
+}
 
 export const examples: Examples = {
   match: [

@@ -1,3 +1,5 @@
+import { observationShown } from '../../model/host/observation.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -28,11 +30,17 @@ export default defineRule({
     cluster: ['provisioning/probes-pending', 'provisioning/rke-healthcheck-failed'],
   },
   likelyCauses: ['provisioning/node-not-clean'],
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown = shownOn(host, 'listener').findLast(({ port }) => String(port) === facts.port);
+    return host && shown ? observationShown(host, shown, { facts: { holder: shown.program } }) : undefined;
+  },
+  observes: ['holder'],
   title: { en: 'The port[[ {port}]] that a component needs is taken', zh: '端口[[ {port} ]]已被其他进程占用' },
   explanation: [
     {
-      en: 'A component cannot listen on {port|its port} because another process does. Often that is a copy of itself: one left from an earlier kubeadm init or join, or a second distribution such as K3s or MicroK8s on the same machine.',
-      zh: '组件无法监听[[ {port} ]]端口，因为已有别的进程在用。占用者往往就是它的另一个实例：之前 kubeadm init 或 join 留下的，或同一台机器上装的另一套发行版（如 K3s、MicroK8s）。',
+      en: 'A component cannot listen on {port|its port} because another process does[[: {holder}]]. Often that is a copy of itself: one left from an earlier kubeadm init or join, or a second distribution such as K3s or MicroK8s on the same machine.',
+      zh: '组件无法监听[[ {port} ]]端口，因为已有别的进程在用[[：{holder}]]。占用者往往就是它的另一个实例：之前 kubeadm init 或 join 留下的，或同一台机器上装的另一套发行版（如 K3s、MicroK8s）。',
     },
   ],
   check: [

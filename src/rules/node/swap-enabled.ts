@@ -1,6 +1,8 @@
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost, originOf } from '../../model/host/observation.js';
+import { observationOnHost, observationShown, originOf } from '../../model/host/observation.js';
 import { isKubeletServing, serviceOf } from '../../model/host/services.js';
+import { lastShown } from '../../model/host/shown.js';
+import { hasUnitSettled, KUBELET_UNIT } from '../../model/host/units.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -27,7 +29,12 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: refusedSwap,
-  isOver: ({ host }) => isKubeletServing(host),
+  isOver: ({ host }) =>
+    isKubeletServing(host) || hasUnitSettled(host, KUBELET_UNIT) || lastShown(host, 'swap')?.total === 0,
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'swap');
+    return host && shown && shown.total > 0 ? observationShown(host, shown) : undefined;
+  },
   title: {
     en: 'Swap is on, so the kubelet[[ on {node}]] will not start',
     zh: '节点[[ {node} ]]开启了 swap，kubelet 拒绝启动',

@@ -1,8 +1,17 @@
 import type { Host } from '../../model/host/host.js';
-import { observationOnHost } from '../../model/host/observation.js';
+import { observationOnHost, observationShown } from '../../model/host/observation.js';
 import { runtimeSays, supervisorOf } from '../../model/host/services.js';
+import {
+  confidenceOf,
+  hasUnitSettled,
+  RUNTIME_UNIT,
+  SUPERVISOR_UNIT,
+  unitStopped,
+  unitsDown,
+} from '../../model/host/units.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
+import type { Facts } from '../../model/report/report.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -90,8 +99,19 @@ export default defineRule({
     'node/memory-pressure',
   ],
   needs: ['hosts'],
-  inspectHost: stoppedRuntime,
-  isOver: ({ host }) => runtimeSays(host, 'RuntimeReady') === true,
+  inspectHost: (host) => [
+    ...stoppedRuntime(host),
+    ...unitsDown(host, RUNTIME_UNIT).map((unit) =>
+      observationShown(host, unit, { facts: { runtime: unit.name }, confidence: confidenceOf(unit) }),
+    ),
+  ],
+  isOver: ({ host, facts }) =>
+    runtimeSays(host, 'RuntimeReady') === true ||
+    (facts.socket !== undefined && hasUnitSettled(host, unitBehind(facts))),
+  confirm: ({ host, facts }) => {
+    const shown = unitStopped(host, unitBehind(facts));
+    return host && shown ? observationShown(host, shown) : undefined;
+  },
   title: { en: 'The container runtime does not answer[[ at {socket}]]', zh: '连接不上容器运行时[[（{socket}）]]' },
   explanation: [
     {
@@ -148,6 +168,13 @@ function stoppedRuntime(host: Host): Observation[] {
   if (runtime?.answer !== 'down' || (supervisorOf(host) && runtime.socket.includes('/k3s/'))) return [];
   const { socket, name } = runtime;
   return [observationOnHost(host, socket, `Nothing listens on ${socket}`, { facts: { socket, runtime: name } })];
+}
+
+/** The unit that serves the socket of a complaint. K3s and RKE2 start their own containerd. */
+function unitBehind({ socket = '' }: Facts): RegExp {
+  if (socket.includes('/k3s/')) return SUPERVISOR_UNIT;
+  const name = /(containerd|crio|cri-docker|docker)d?\.sock/.exec(socket)?.[1];
+  return name ? new RegExp(`^${name}$`) : RUNTIME_UNIT;
 }
 
 export const examples: Examples = {

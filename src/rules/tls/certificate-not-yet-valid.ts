@@ -1,4 +1,6 @@
 import { certificatesThatAre } from '../../model/certificate-dates.js';
+import { observationShown } from '../../model/host/observation.js';
+import { lastShown } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -36,6 +38,10 @@ export default defineRule({
   },
   needs: ['certificates', 'hosts'],
   inspect: (state) => certificatesThatAre('not-yet-valid', state),
+  confirm: ({ host }) => {
+    const shown = lastShown(host, 'clockSync');
+    return host && shown && !shown.isSynchronised ? observationShown(host, shown, { confidence: 'likely' }) : undefined;
+  },
   title: {
     en: 'A clock is wrong: a certificate[[ ({certificate})]] is not valid yet[[ (from {notBefore})]]',
     zh: '时钟不准：证书[[ {certificate} ]]尚未生效[[（生效时间 {notBefore}）]]',

@@ -1,6 +1,9 @@
 import { isInTrouble, isRestartedByProbe } from '../../model/cluster/containers.js';
 import { failingOnLiveNodes } from '../../model/cluster/failing-pods.js';
 import { isRestartingByRow, isRowOfProbedPod } from '../../model/cluster/printed-pods.js';
+import { lastRuns } from '../../model/host/containers.js';
+import type { Host } from '../../model/host/host.js';
+import { observationShown } from '../../model/host/observation.js';
 import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -63,9 +66,10 @@ export default defineRule({
     'node/disk-full',
     'node/memory-pressure',
   ],
-  needs: POD_HEALTH,
+  needs: [...POD_HEALTH, 'hosts'],
   inspect: restartingContainers,
   perOwner: true,
+  inspectHost: exitedContainers,
   title: {
     en: 'The container[[ {container}]][[ of {pod}]] keeps exiting[[ with code {exitCode}]]',
     zh: '[[{pod} 的]]容器[[ {container} ]]反复退出[[（退出码 {exitCode}）]]',
@@ -145,6 +149,18 @@ function* restartingContainers(state: State): Generator<Observation> {
       yield observationOn(pod, state, text, { facts: { container: status.name, exitCode: String(end.exitCode) } });
     }
   }
+}
+
+/** From `crictl ps` or `docker ps`. An init container also ends, once for each start of its node. */
+function exitedContainers(host: Host): Observation[] {
+  const runs = lastRuns(host);
+  const started = new Set(runs.flatMap(({ pod, state }) => (state === 'running' ? pod : [])));
+  return runs
+    .filter(({ pod, state, attempt = 0 }) => pod && !started.has(pod) && state === 'exited' && attempt >= 5)
+    .map((run) => {
+      const place = { pod: run.pod, namespace: run.namespace, container: run.name, node: host.name || undefined };
+      return observationShown(host, run, { place, subject: undefined, confidence: 'likely' });
+    });
 }
 
 export const examples: Examples = {

@@ -4,6 +4,9 @@ const MARKS = [
   /\bName:(?:\s|&nbsp;)/,
   // kubectl get: a header, a pod's row, or an empty list
   /\bNAME(?:\s|&nbsp;)|LAST SEEN|\d\/\d+\s{1,40}[A-Z][\w:/]{1,40}\s{1,40}\d|No resources found/,
+  // What the commands of a node print, and those commands whose output could be anything
+  /Loaded: |Mounted on|挂载点|Swap:|交换：|> mtu |default via |Recv-Q|INPUT|hook input|Universal time|CONTAINER|ENDPOINT|PEER ADDRS|RESIDUAL|expire date|notAfter=|REVISION/,
+  /[$#%] .{0,200}(?:is-active|\b(?:df|free|ss|netstat|dig|nslookup|getent|etcdctl|crictl|docker ps|ip r\w*|timedatectl)\b|\/etc\/(?:hosts|resolv)|cni\/networks)/,
 ];
 
 export const mayHoldOutput = (text: string): boolean => MARKS.some((mark) => mark.test(text));

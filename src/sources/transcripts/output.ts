@@ -8,6 +8,8 @@ export interface Command {
   args: string[];
   /** It went through a pipe, or was one of several on its line, so lines may be missing or foreign. */
   isFiltered: boolean;
+  /** What follows it on its line, from the first pipe or semicolon on. */
+  rest: string;
 }
 
 /** One piece of a transcript. It ends where the next begins, so a person's words may follow what was printed. */

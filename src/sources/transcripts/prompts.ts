@@ -47,7 +47,12 @@ export function parseCommand(typed: string): Command | undefined {
   const program = programOf(own[at]);
   if (!program) return undefined;
   const args = own.slice(own[at + 1] === '--' ? at + 2 : at + 1);
-  return { program: KUBECTL.test(program) ? 'kubectl' : program, args, isFiltered };
+  return {
+    program: KUBECTL.test(program) ? 'kubectl' : program,
+    args,
+    isFiltered,
+    rest: end < 0 ? '' : words.slice(end).join(' '),
+  };
 }
 
 /** `line` is trimmed. `isKnown` tells a command from a comment or a sentence, where no prompt does. */
