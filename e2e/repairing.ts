@@ -44,11 +44,10 @@ export function repairer(lab, name, flags = []) {
     answeredAfter,
     plan: (...args) => report('fix', ...args),
     // A loaded machine may need longer than the usual wait.
-    fix: (...args) => report('fix', '--wait', '200s', ...args, '--apply', '--yes'),
+    fix: (...args) => report('fix', ...withWait(args), '--apply', '--yes'),
     undo: (...args) => report('undo', ...args, '--yes'),
     /** Each is false if the command ended before the interruption. */
-    interrupted: (interruption, ...args) =>
-      interrupting(interruption, ['fix', '--wait', '200s', ...args, '--apply', '--yes']),
+    interrupted: (interruption, ...args) => interrupting(interruption, ['fix', ...withWait(args), '--apply', '--yes']),
     interruptedUndo: (interruption) => interrupting(interruption, ['undo', '--yes']),
   };
 }
@@ -73,4 +72,9 @@ export async function expectStopped(lab, report, ...ids) {
   const stopped = ids.map((id) => expect.stringMatching(`^${id} stopped: .*so the repair was not made`));
   expect(outcomeOf(report)).toEqual([2, ...stopped]);
   expect(await lab.sh(`cat ${report.journal}/journal.jsonl`)).not.toContain('"type":"begun"');
+}
+
+/** A flag may be given only once, so a test's own `--wait` takes the place of the usual one. */
+function withWait(args) {
+  return args.includes('--wait') ? args : ['--wait', '200s', ...args];
 }
