@@ -19,7 +19,7 @@ function transcript(setUp, typed, { locale = 'C.UTF-8', files } = {}) {
   const script = `set -e; ip link set lo up\n{ ${setUp || ':'}\n} >/dev/null 2>&1\n${steps.join('\n')}\necho '[root@edge-1 ~]#'`;
   const env = { PATH: `${process.env.PATH}:/usr/sbin:${TOOLS}`, LOCPATH: locales, LANG: locale };
   const isolated = ['--net', '--mount', '--pid', '--fork', '--mount-proc', '--kill-child'];
-  return execFileSync('unshare', [...isolated, 'bash', '-c', script], {
+  return execFileSync('unshare', [...isolated, 'bash', '--norc', '-c', script], {
     encoding: 'utf8',
     env,
     cwd: folderWith(files),

@@ -4,6 +4,8 @@ export default defineNoise({
   id: 'noise/tls-probe',
   messages: [
     'TLS handshake error from {_}: EOF',
+    // curl -k, which was told not to verify.
+    'certificate verify result: ... continuing anyway',
     // A scanner or a browser. A client that matters complains in its own log.
     'TLS handshake error from {_}: tls: <first record does not look like|oversized record|unsupported SSLv2|client offered only unsupported|no cipher suite supported>',
     'TLS handshake error from ... read: connection reset by peer',

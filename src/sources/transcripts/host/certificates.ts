@@ -10,8 +10,8 @@ export const kubeadmCertificates = hostReader({
   *items(lines): Generator<Item> {
     for (const [index, name = '', ends = '', left = ''] of rowsOf(lines, KUBEADM_ROW)) {
       const notAfter = Date.parse(ends);
-      // The time left is rounded down, and is `<invalid>` once there is none.
-      const age = left === '<invalid>' ? -DAY : parseDuration(left);
+      // The time left is rounded down, and is `0s` and then `<invalid>` once there is none.
+      const age = left === '<invalid>' || left === '0s' ? -DAY : parseDuration(left);
       if (notAfter && age !== undefined)
         yield [
           index,
