@@ -110,6 +110,18 @@ test('a row shows a pod that keeps restarting', () => {
   expect(faults(pods('web-0 0/1 Running 31 (20h ago) 2d', 'web-1 1/1 Running 31 (3h ago) 2d'))).toEqual([]);
 });
 
+test('a pod that waits at a gate is not among those that the scheduler has refused', () => {
+  const gated = `$ kubectl get pods -n gate -o wide
+NAME READY STATUS RESTARTS AGE IP NODE NOMINATED NODE READINESS GATES
+job 0/1 SchedulingGated 0 3m <none> <none> <none> <none>
+`;
+  const { findings } = diagnoseText(gated + described('pods', 'node-selector'));
+  expect(findings.find(({ key }) => key === 'scheduling/pod-pending:scheduling-gates')).toMatchObject({
+    causedBy: [],
+    subjects: [{ name: 'job' }],
+  });
+});
+
 test('a table without labels does not show that a selector fits no pod', () => {
   const paste = (labels) => `$ kubectl get svc -n shop -o wide
 NAME TYPE CLUSTER-IP EXTERNAL-IP PORT(S) AGE SELECTOR

@@ -95,10 +95,13 @@ function* unscheduledPods(state: State): Generator<Observation> {
     const lead = `Status: Pending (${ageText(pod.metadata.creationTimestamp, state)})`;
     if (gates)
       yield observationOn(pod, state, `${lead} Scheduling Gates: ${gates}`, { facts: { gates, waitsFor: gates } });
-    else if (pod.printed?.summary === 'SchedulingGated') yield observationOn(pod, state, `${lead} SchedulingGated`);
+    else if (pod.printed?.summary === 'SchedulingGated')
+      yield observationOn(pod, state, `${lead} SchedulingGated`, { facts: { waitsFor: 'scheduling-gates' } });
     // In a description, the volumes follow the conditions.
     else if (!conditionOf(pod, 'PodScheduled') && isShown(pod, pod.spec?.volumes))
-      yield observationOn(pod, state, `${lead} Conditions: <none>`, { facts: { scheduler, waitsFor: scheduler } });
+      yield observationOn(pod, state, `${lead} Conditions: <none>`, {
+        facts: { scheduler, waitsFor: scheduler ?? 'scheduler' },
+      });
   }
 }
 
