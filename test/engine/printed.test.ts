@@ -52,6 +52,15 @@ describe('a description', () => {
     expect(diagnoseText(text.replace(/.*Successfully assigned.*\n/, '')).findings[0].lastSeen).toBeUndefined();
   });
 
+  test('of a running pod whose only container has succeeded shows that it will be restarted', () => {
+    const ended = CRASHING.replace(/State: +Waiting.*?Last State:/s, 'State:').replace(
+      /Error\n +Exit Code: +3/,
+      'Completed\n      Exit Code: 0',
+    );
+    expect(ended).toMatch(/Exit Code: +0\n/);
+    expect(faults(ended)).toEqual(['workload/crash-loop confirmed']);
+  });
+
   test('of a Service shows that it has no endpoints', () => {
     const text = described('svc', 'bystander');
     expect(faults(text)).toEqual([]);

@@ -38,12 +38,17 @@ export function isFlapping(status: ContainerStatus, state: State): boolean {
   return lastRun !== undefined && state.age(status.state?.running?.startedAt) < Math.max(MINUTE, 2 * lastRun);
 }
 
+/** A description does not show the policy. Under any other, a success is not repeated, and ends the pod if it is the last. */
+function isAlwaysRestarted({ lastState }: ContainerStatus, { spec, status, printed }: Pod): boolean {
+  if (!printed) return spec?.restartPolicy === 'Always';
+  const successes = status?.containerStatuses?.filter(({ state }) => state?.terminated?.exitCode === 0);
+  const outlivesThemAll = status?.phase === 'Running' && successes?.length === spec?.containers?.length;
+  return lastState?.terminated?.exitCode === 0 || outlivesThemAll;
+}
+
 export function isInTrouble(status: ContainerStatus, pod: Pod, state: State): boolean {
   const { terminated } = status.state ?? {};
-  // A description does not show the policy, but only this one restarts a container that has succeeded.
-  const isAlways =
-    pod.spec?.restartPolicy === 'Always' || (pod.printed && status.lastState?.terminated?.exitCode === 0);
-  const mustRun = isAlways && pod.status?.containerStatuses?.includes(status);
+  const mustRun = isAlwaysRestarted(status, pod) && pod.status?.containerStatuses?.includes(status);
   if (terminated) return terminated.exitCode !== 0 || Boolean(mustRun);
   return (
     isWaitingOnFault(status) ||

@@ -56,6 +56,16 @@ export default defineRule({
       when: 'scheduler',
     },
     {
+      en: 'The pod is held back on purpose, by a scheduling gate. No scheduler looks at it until the controller that set the gate removes it. Its spec.schedulingGates names the gate.',
+      zh: '这个 Pod 被调度门控有意拦住了。在设置门控的控制器移除它之前，调度器不会处理这个 Pod。门控的名称见 spec.schedulingGates。',
+      when: 'waitsFor=scheduling-gates',
+    },
+    {
+      en: 'No scheduler has looked at it: the one that its spec.schedulerName names is not running or does not exist.',
+      zh: '没有任何调度器处理过它：spec.schedulerName 指定的调度器没在运行，或者根本不存在。',
+      when: 'waitsFor=scheduler',
+    },
+    {
       en: "No node has taken the pod, so it has no log yet. The scheduler's event gives its reason for each node. If there is no event at all, the scheduler is not running, or the pod names a scheduler or a node that does not exist.",
       zh: '还没有节点接收这个 Pod，所以它没有日志。调度器的事件会给出每个节点不合适的原因；如果连事件都没有，说明调度器没在运行，或者 Pod 指定的调度器、节点不存在。',
       when: '!waitsFor',
