@@ -6,14 +6,12 @@ const AFTER = { bytes: 48 << 20, milliseconds: 2000 };
  * the returned function is told, proves large. V8's flags are the whole process's, so only the command does this.
  */
 export function limitHeapWhenLarge(): (bytesRead: number) => void {
+  const began = Date.now();
   let isLimited = false;
-  const limit = async (): Promise<void> => {
-    isLimited = true;
-    (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
-  };
-  // An archive may be larger than it looks.
-  setTimeout(limit, AFTER.milliseconds).unref();
   return (bytesRead) => {
-    if (!isLimited && bytesRead > AFTER.bytes) limit();
+    // An archive may be larger than it looks.
+    if (isLimited || (bytesRead <= AFTER.bytes && Date.now() - began < AFTER.milliseconds)) return;
+    isLimited = true;
+    import('node:v8').then((v8) => v8.setFlagsFromString('--heap-growing-percent=30'));
   };
 }

@@ -7,6 +7,19 @@ const CHINESE_MARKERS = ['密', '秘', '口令', '令牌', '凭', 'token', 'pass
 /** "The password for admin is", "token was set to". */
 const TELLING =
   /\b(pass(?:word|wd|phrase)?|pwd?|token|(?:api|access|secret|license) key|(?:client|shared) secret)(?:(?: (?:is|was) (?:generated|created|set))? (?:for|of)(?: [^\s:]{1,64}){1,4}?)?(?: (?:is|was|has been|will be)(?: now| still| just)?(?: (?:re)?set to| changed to)?:?| (?:(?:re)?set |changed )?to:?|(?<!word|token|key|secret|pass|pwd?|wd|phrase):| ?\([^()]{1,60}\) ?:) {1,8}/gi;
+/** That pattern is slow to compile, and a line needs one of each of these to match it. */
+const TELLING_MARKERS = [
+  'pass',
+  'pw',
+  'token',
+  'api key',
+  'access key',
+  'secret key',
+  'license key',
+  'client secret',
+  'shared secret',
+];
+const TELLING_VERBS = [' is', ' was', ' has been', ' will be', ' to', ' for ', ' of ', '('];
 const TELLING_IN_CHINESE =
   /(?:密[码碼钥鑰]|秘钥|口令|令牌|凭[证据]|私钥)(?:[\u4e00-\u9fff]{0,8}?[是为為成到用:=]| ?\([^()]{1,20}\) ?[:=]?| {0,8}[:=|]|(?=[ "'!-~]))[: \t]{0,16}|\b(?:token|password|pwd|(?:api|access|secret|app) ?(?:key|secret)) ?[\u4e00-\u9fff]{0,4}?[是为為成:][: ]{0,4}(?<=[\u4e00-\u9fff][: ]{0,4})/gi;
 const MENTION = /pass(?:word|wd|phrase)|credentials?\b|\bcreds\b|\blog(?:ged)? ?in\b|密[码碼]|口令/gi;
@@ -55,5 +68,10 @@ function nearMentions(line: string): Span[] {
 export function secretsInSentences(line: string, lower: string): Span[] {
   const isChinese = /[\u4e00-\u9fff]/.test(line) && holdsAny(lower, CHINESE_MARKERS);
   if (!isChinese && !holdsAny(lower, ENGLISH_MARKERS)) return [];
-  return [told(line, TELLING), isChinese ? told(line, TELLING_IN_CHINESE) : [], nearMentions(line)].flat();
+  const mayTell = holdsAny(lower, TELLING_MARKERS) && holdsAny(lower, TELLING_VERBS);
+  return [
+    mayTell ? told(line, TELLING) : [],
+    isChinese ? told(line, TELLING_IN_CHINESE) : [],
+    nearMentions(line),
+  ].flat();
 }

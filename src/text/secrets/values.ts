@@ -1,8 +1,20 @@
 import type { Span } from './spans.js';
 
 /** What a message says where a secret could stand: "password: invalid", "token is empty". */
-const MESSAGE_WORD =
-  /^(?:expired|denied|failed|refused|rejected|revoked|missing|required|changed|updated|created|deleted|generated|rotated|accepted|provided|supplied|specified|malformed|unexpected|unsupported|unavailable|cancell?ed|disabled|enabled|successfully|authentication|authorization|validation|verification|a|an|the|is|are|was|were|be|been|not|no|yes|or|and|of|for|from|to|in|on|at|by|as|if|it|its|with|without|when|while|which|that|this|you|your|we|must|should|can|cannot|can't|could|couldn't|will|would|may|does|doesn't|did|do|has|have|had|too|only|now|still|also|but|so|then|again|here|there|below|above|true|false|null|nil|none|empty|blank|unset|set|invalid|valid|wrong|right|correct|incorrect|bad|weak|short|long|same|unknown|forbidden|error|errors|failure|fail|fails|timeout|eof|ok|context|rpc|dial|read|write|open|stat|get|post|put|http|https|tls|x509|oauth2|secret|secrets|token|password|key|file|flag|value|string|server|client|user|request|response|status|access|permission|resource|internal|illegal|mismatch|match|matches|unauthorized|etcdserver|exec|exit|node|optional|hash|length|format|contains|needs|expires|argument|option|sent|found|kept|given|bytes|serviceaccounts?|configmaps?|namespaces?|pods?)$/i;
+const MESSAGE_WORDS = new Set(
+  `expired denied failed refused rejected revoked missing required changed updated created deleted generated
+rotated accepted provided supplied specified malformed unexpected unsupported unavailable canceled cancelled
+disabled enabled successfully authentication authorization validation verification a an the is are was were be
+been not no yes or and of for from to in on at by as if it its with without when while which that this you your
+we must should can cannot can't could couldn't will would may does doesn't did do has have had too only now
+still also but so then again here there below above true false null nil none empty blank unset set invalid valid
+wrong right correct incorrect bad weak short long same unknown forbidden error errors failure fail fails timeout
+eof ok context rpc dial read write open stat get post put http https tls x509 oauth2 secret secrets token
+password key file flag value string server client user request response status access permission resource
+internal illegal mismatch match matches unauthorized etcdserver exec exit node optional hash length format
+contains needs expires argument option sent found kept given bytes serviceaccount serviceaccounts configmap
+configmaps namespace namespaces pod pods`.split(/\s/),
+);
 const SWITCH = /^(?:true|false|null|nil|none|yes|no|on|off|undefined|required|optional|~|-|\\|[|>][+-]?\d?)$/i;
 /** A variable, a template or a gap that stands for the secret. */
 const STAND_IN =
@@ -17,7 +29,7 @@ const NEXT_PARAMETER = /&[\w.-]{1,40}=/;
 
 /** `rest` is what follows the word. One that only ends as a verb does may be a password, unless a sentence goes on. */
 export const isMessageWord = (word: string, rest = ''): boolean =>
-  MESSAGE_WORD.test(word.replace(/[:.,;!?)]{1,4}$/, '')) ||
+  MESSAGE_WORDS.has(word.replace(/[:.,;!?)]{1,4}$/, '').toLowerCase()) ||
   /^[A-Za-z][a-z]+(?:ed|ing|ly|tion|sion|able|ible|ment)(?::| [A-Za-z]+(?![\w=])| ["'])/.test(word + rest);
 
 /** Whether this is plainly not the secret itself. */

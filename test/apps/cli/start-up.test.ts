@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { COMMAND_NAMES } from '../../../src/apps/cli/commands/names.js';
+import { kubevet } from '../../support/command.js';
 
 /** The chunks that a run loads, each with whether V8 rejected its cache. */
 function chunksOf(...args) {
@@ -25,4 +27,9 @@ test('only the HTML report loads the view', () => {
       readFileSync(`dist/${name}`, 'latin1').includes('What causes what'),
     );
   expect([holdsView(), holdsView('-o', 'html')]).toEqual([false, true]);
+});
+
+test('every command is among the names that are known without loading it', () => {
+  const listed = kubevet(['--help']).stdout.split('Commands:')[1].split('\n\n')[0];
+  expect(Array.from(listed.matchAll(/^ {2}([a-z]+)/gm), ([, name]) => name)).toEqual(COMMAND_NAMES);
 });

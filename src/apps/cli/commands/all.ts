@@ -15,7 +15,7 @@ import { addUndo } from './undo.js';
 import { addWatch } from './watch.js';
 import { addWeb } from './web.js';
 
-/** In the order of the help. Every start loads these files, so an action imports what is heavy only when it runs. */
+/** In the order of the help. Each also needs its name in `names.ts`. An action imports what is heavy only when it runs. */
 export const COMMANDS = [
   addDiagnose,
   addCluster,

@@ -13,6 +13,7 @@ import { hintAtLiveRepair } from '../output/closing-notes.js';
 import { preferencesOf, printReport } from '../output/reporting.js';
 import { complain, isTerminal, tell } from '../terminal/console.js';
 import { ProgressBar } from '../terminal/progress.js';
+import { COMMAND_NAMES } from './names.js';
 
 interface DiagnoseFlags extends ReportFlags {
   since?: string;
@@ -36,9 +37,7 @@ export function addDiagnose(program: Command, language: Language, finish: Finish
         zh: '只看输入中最后 30m、2h、1d 的内容，或某个时间之后的内容',
       }),
     )
-    .action((paths: string[], flags: DiagnoseFlags) =>
-      finish(runDiagnose(paths, flags, [...program.commands.map((one) => one.name()), 'help'])),
-    );
+    .action((paths: string[], flags: DiagnoseFlags) => finish(runDiagnose(paths, flags, COMMAND_NAMES)));
   addReportOptions(diagnose, language).addHelpText('after', say(EXAMPLES));
 }
 
