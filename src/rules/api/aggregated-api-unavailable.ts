@@ -83,7 +83,7 @@ export default defineRule({
         en: 'ServiceNotFound: it was uninstalled. MissingEndpoints: its pods are not ready. FailedDiscoveryCheck: the API server cannot reach them.',
         zh: 'ServiceNotFound 表示已被卸载；MissingEndpoints 表示 Pod 没就绪；FailedDiscoveryCheck 表示 API Server 访问不到这些 Pod。',
       },
-      run: 'kubectl get apiservices | grep -v True',
+      run: 'kubectl get apiservices',
     },
     {
       where: 'cluster',

@@ -25,8 +25,12 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: "Compare the live value with your manifest's.", zh: '对比线上对象与清单里的值。' },
-      run: "kubectl get {kind} {name}[[ -n {namespace}]] -o jsonpath='{.spec}'",
+      why: {
+        en: "Compare the live value with your manifest's. Do not run this for a Secret: it would print the values.",
+        zh: '对比集群里的现值和你的清单。不要对 Secret 执行，否则会打印出它的内容。',
+      },
+      run: 'kubectl get {kind} {name}[[ -n {namespace}]] -o yaml',
+      when: '!kind=Secret|secret|secrets',
     },
   ],
   fix: [

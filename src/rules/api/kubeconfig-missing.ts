@@ -39,10 +39,10 @@ export default defineRule({
     {
       where: 'client',
       why: {
-        en: 'See which file is used; an empty list of contexts confirms it.',
-        zh: '确认当前用的是哪个文件；context 列表为空即可确认。',
+        en: 'Without this file, and without KUBECONFIG, kubectl tries localhost:8080. The second command shows the address that it uses.',
+        zh: '没有这个文件、也没有设置 KUBECONFIG 时，kubectl 会连接 localhost:8080。第二条命令显示它实际使用的地址。',
       },
-      run: 'echo "KUBECONFIG=$KUBECONFIG"; ls -l ~/.kube/config; kubectl config get-contexts',
+      run: 'ls -l ~/.kube/config\nkubectl cluster-info',
     },
   ],
   fix: [

@@ -77,7 +77,7 @@ export default defineRule({
         en: 'Find what holds it: the conditions that are True name the content or API, and the finalizers are those of the namespace itself.',
         zh: '查明卡在哪里：状态为 True 的 condition 会指出残留的资源或出问题的 API；finalizers 是命名空间自身的。',
       },
-      run: "kubectl describe namespace {namespace}\nkubectl get namespace {namespace} -o jsonpath='{.metadata.finalizers}'",
+      run: 'kubectl get namespace {namespace} -o yaml',
     },
     {
       where: 'cluster',
@@ -85,7 +85,7 @@ export default defineRule({
         en: 'List all that is left, with its finalizers; "kubectl get all" misses most kinds.',
         zh: '列出全部残留对象及其 finalizer；“kubectl get all”会漏掉大多数资源类型。',
       },
-      run: 'kubectl api-resources --verbs=list --namespaced -o name | xargs -n 1 kubectl get -n {namespace} --ignore-not-found --no-headers -o custom-columns=KIND:.kind,NAME:.metadata.name,FINALIZERS:.metadata.finalizers',
+      run: 'kubectl api-resources --verbs=list --namespaced -o name | xargs -n 1 kubectl get -n {namespace} --ignore-not-found --no-headers -o custom-columns=KIND:.kind,NAME:.metadata.name,DELETED:.metadata.deletionTimestamp,FINALIZERS:.metadata.finalizers',
     },
     {
       where: 'cluster',
@@ -93,7 +93,7 @@ export default defineRule({
         en: 'Look for an APIService that is not available, which blocks the deletion of every namespace, and for webhooks whose service is gone.',
         zh: '检查有没有不可用的 APIService（它会卡住所有命名空间的删除），以及服务已不存在的 webhook。',
       },
-      run: 'kubectl get apiservices | grep -v True\nkubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations',
+      run: "kubectl get apiservices\nkubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations -o 'custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name'",
     },
   ],
   fix: [
@@ -164,7 +164,7 @@ export const examples: Examples = {
 namespace/billing unchanged
 Error from server (Forbidden): error when creating "app.yaml": configmaps "rates" is forbidden: unable to create new content in namespace billing because it is being terminated`,
       subjects: ['Namespace billing'],
-      command: 'kubectl describe namespace billing',
+      command: 'kubectl get namespace billing -o yaml',
     },
     {
       input: `NAME                  STATUS        AGE

@@ -41,7 +41,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'List what was left behind.', zh: '列出残留的对象。' },
-      run: 'kubectl api-resources --verbs=list --namespaced -o name | xargs -n 1 kubectl get -n {namespace} --ignore-not-found -o name',
+      run: 'kubectl api-resources --verbs=list --namespaced -o name | xargs -n 1 kubectl get -n {namespace} --ignore-not-found --no-headers -o custom-columns=KIND:.kind,NAME:.metadata.name,DELETED:.metadata.deletionTimestamp,FINALIZERS:.metadata.finalizers',
     },
   ],
   fix: [

@@ -45,7 +45,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'Compare use and limits.', zh: '对比已用量和上限。' },
-      run: 'kubectl describe resourcequota,limitrange -n {namespace}',
+      run: 'kubectl describe resourcequota -n {namespace}\nkubectl get limitranges -n {namespace} -o yaml',
     },
   ],
   fix: [
@@ -69,7 +69,7 @@ export const examples: Examples = {
       input:
         'shop 70s Warning FailedCreate replicaset/cart-856c96f56f Error creating: pods "cart-856c96f56f-48pc6" is forbidden: exceeded quota: compute, requested: limits.cpu=2, used: limits.cpu=7, limited: limits.cpu=8',
       facts: { quota: 'compute', used: 'limits.cpu=7' },
-      command: 'limitrange -n shop',
+      command: 'describe resourcequota -n shop',
     },
     {
       input: 'pods "cart" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi',

@@ -86,8 +86,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'As an administrator, list what this identity may do.', zh: '用管理员身份查看该身份现有的权限。' },
-      run: 'kubectl auth can-i --list --as={user}[[ -n {targetNamespace}]]',
+      why: {
+        en: 'As an administrator, ask whether this identity may do it now. With --list in place of the verb and resource, it shows all that is allowed.',
+        zh: '以管理员身份确认该身份现在是否有这项权限。把动词和资源换成 --list，可列出它的全部权限。',
+      },
+      run: 'kubectl auth can-i {verb} {resource}[[.{group}]] --as={user}[[ -n {targetNamespace}]]',
     },
   ],
   fix: [

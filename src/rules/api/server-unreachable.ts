@@ -138,7 +138,7 @@ export default defineRule({
         en: 'If the server is healthy, check that this is still its address.',
         zh: '如果服务端正常，确认客户端用的地址是否仍然正确。',
       },
-      run: "kubectl config view --minify -o jsonpath='{.clusters[0].cluster.server}'",
+      run: 'kubectl cluster-info',
     },
   ],
   avoid: [

@@ -62,7 +62,7 @@ export default defineRule({
         en: 'If the kubeconfig holds a client certificate, see when it ends.',
         zh: '如果 kubeconfig 用的是客户端证书，查看它的到期时间。',
       },
-      run: "kubectl config view --raw --minify -o jsonpath='{.users[0].user.client-certificate-data}' | base64 -d | openssl x509 -noout -subject -enddate",
+      run: "date -u\nkubectl config view --raw --minify -o jsonpath='{.users[0].user.client-certificate-data}' | base64 -d | openssl x509 -noout -subject -enddate",
     },
   ],
   fix: [

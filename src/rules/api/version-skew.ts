@@ -33,7 +33,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'Compare the client, the server and the nodes.', zh: '对比客户端、服务端和各节点的版本。' },
-      run: 'kubectl version; kubectl get nodes',
+      run: 'kubectl version\nkubectl get nodes',
     },
   ],
   fix: [

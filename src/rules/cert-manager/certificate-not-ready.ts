@@ -40,8 +40,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'Read the reason on each object of the chain.', zh: '查看这条链上各个对象记录的原因。' },
-      run: "kubectl describe certificaterequests.cert-manager.io,orders.acme.cert-manager.io,challenges.acme.cert-manager.io -A | grep -E '^Name:|Reason:|Message:'",
+      why: {
+        en: 'Read the reason in the status of each object of the chain.',
+        zh: '查看链上每个对象 status 里的原因。',
+      },
+      run: 'kubectl get certificaterequests.cert-manager.io,orders.acme.cert-manager.io,challenges.acme.cert-manager.io -A -o yaml',
     },
   ],
   avoid: [

@@ -62,8 +62,8 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'The REASON column has the latest result.', zh: 'REASON 列是最近一次的结果。' },
-      run: 'kubectl get challenges.acme.cert-manager.io -A -o wide',
+      why: { en: 'status.reason has the latest result.', zh: 'status.reason 是最近一次的结果。' },
+      run: 'kubectl get challenges.acme.cert-manager.io -A -o yaml',
     },
   ],
   fix: [

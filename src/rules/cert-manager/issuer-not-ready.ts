@@ -48,7 +48,7 @@ export default defineRule({
         en: 'See which issuers exist, where, and their status.',
         zh: '查看有哪些签发者、在哪个命名空间、状态如何。',
       },
-      run: 'kubectl get clusterissuers.cert-manager.io,issuers.cert-manager.io -A -o wide',
+      run: 'kubectl get clusterissuers.cert-manager.io,issuers.cert-manager.io -A -o yaml',
     },
   ],
   fix: [

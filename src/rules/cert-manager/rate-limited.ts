@@ -27,10 +27,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Look for a Secret named twice, or a high revision.',
-        zh: '查看是否有重复的 Secret 名称，或 revision 异常大。',
+        en: 'Look for a secretName that is used twice, or a high status.revision.',
+        zh: '查找重复使用的 secretName，或很大的 status.revision。',
       },
-      run: 'kubectl get certificates.cert-manager.io -A -o custom-columns=NS:.metadata.namespace,NAME:.metadata.name,SECRET:.spec.secretName,REVISION:.status.revision',
+      run: 'kubectl get certificates.cert-manager.io -A -o yaml',
     },
   ],
   fix: [

@@ -39,10 +39,10 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Compare the keys in use with those that this version accepts (for an agent, agent --help).',
-        zh: '对比正在使用的配置项和该版本支持的参数（agent 节点用 agent --help）。',
+        en: 'Compare the keys in use with those that this version accepts, which server --help or agent --help lists.',
+        zh: '把正在使用的配置项与当前版本支持的对比；server --help 或 agent --help 会列出后者。',
       },
-      run: "grep -rnoE '^ *[a-z0-9+-]+:' /etc/rancher/{@distro}/config.yaml*\n{@distro} server --help",
+      run: "grep -rnoE '^ *[a-z0-9+-]+:' /etc/rancher/{@distro}/config.yaml*",
     },
   ],
   fix: [
@@ -69,7 +69,7 @@ export const examples: Examples = {
       input:
         'Mar 02 08:15:11 edge-3 k3s[912]: time="2025-03-02T08:15:11Z" level=fatal msg="flag provided but not defined: -no-deploy"',
       facts: { flag: 'no-deploy' },
-      command: 'k3s server --help',
+      command: '/etc/rancher/k3s/config.yaml',
     },
     {
       input:

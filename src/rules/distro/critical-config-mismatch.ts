@@ -22,7 +22,7 @@ export default defineRule({
         en: 'Run this on the first server and on the new one, and compare.',
         zh: '在第一台 server 和新 server 上分别执行并对比。',
       },
-      run: "{ cat /etc/rancher/{@distro}/config.yaml /etc/rancher/{@distro}/config.yaml.d/*; systemctl cat {@serverUnit}; } 2>/dev/null | grep -oE '(cluster-(cidr|dns|domain)|service-cidr|flannel-|disable-|egress-|secrets-enc|embedded-reg)[^ ]*( [^ ]+)?'",
+      run: "grep -rhsoE '(cluster-(cidr|dns|domain)|service-cidr|flannel-|disable-|egress-|secrets-enc|embedded-reg)[^ ]*( [^ ]+)?' /etc/rancher/{@distro}/config.yaml* /etc/systemd/system/{@serverUnit}.service*",
     },
   ],
   fix: [

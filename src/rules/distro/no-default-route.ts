@@ -30,8 +30,8 @@ export default defineRule({
   check: [
     {
       where: 'node',
-      why: { en: 'No output confirms it.', zh: '没有输出即可确认。' },
-      run: 'ip route show default; ip -6 route show default',
+      why: { en: 'If no line starts with "default", that confirms it.', zh: '如果没有以 default 开头的行，即可确认。' },
+      run: 'ip route\nip -6 route show default',
     },
   ],
   fix: [
@@ -56,7 +56,7 @@ export const examples: Examples = {
       input:
         'Mar 02 08:15:11 edge-3 k3s[912]: time="2025-03-02T08:15:11Z" level=fatal msg="no default routes found in \\"/proc/net/route\\" or \\"/proc/net/ipv6_route\\""',
       subjects: ['Node edge-3'],
-      command: 'ip route show default',
+      command: 'ip -6 route show default',
     },
   ],
   ignore: ['default via 10.0.4.1 dev eth0'],

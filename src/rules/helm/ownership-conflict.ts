@@ -44,7 +44,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'See who manages it now.', zh: '查看它现在由谁管理。' },
-      run: "kubectl get {kind} {name}[[ -n {namespace}]] -o jsonpath='{.metadata.labels}{.metadata.annotations.meta\\.helm\\.sh/release-name}'",
+      run: "kubectl get {kind} {name}[[ -n {namespace}]] -o 'custom-columns=KIND:.kind,NAME:.metadata.name,MANAGER:.metadata.labels.app\\.kubernetes\\.io/managed-by,RELEASE:.metadata.annotations.meta\\.helm\\.sh/release-name'",
       when: '!taken',
     },
     {

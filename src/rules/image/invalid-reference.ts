@@ -27,7 +27,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'Shows the name as the pod received it.', zh: '查看 Pod 实际拿到的镜像名。' },
-      run: "kubectl -n {namespace} get pod {pod} -o jsonpath='{.spec..image}'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   fix: [
@@ -54,7 +54,7 @@ export const examples: Examples = {
     },
     {
       input: 'shop cart-0 0/1 InvalidImageName 0 4m',
-      command: 'kubectl -n shop get pod cart-0',
+      command: 'kubectl describe pod cart-0 -n shop',
       subjects: ['Pod shop/cart-0'],
     },
   ],

@@ -62,7 +62,7 @@ export default defineRule({
         en: 'Shows the exact names that the pod asks for. Compare them with the tags that the registry lists.',
         zh: '查看 Pod 实际使用的镜像名，与镜像仓库里的标签逐字对比。',
       },
-      run: "kubectl -n {namespace} get pod {pod} -o jsonpath='{.spec..image}'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   fix: [
@@ -86,7 +86,7 @@ export const examples: Examples = {
       input:
         'Warning Failed 1m (x4 over 3m) kubelet Failed to pull image "registry.example.com/shop/cart:2.1": rpc error: code = NotFound desc = failed to pull and unpack image "registry.example.com/shop/cart:2.1": failed to resolve reference "registry.example.com/shop/cart:2.1": registry.example.com/shop/cart:2.1: not found',
       facts: { image: 'registry.example.com/shop/cart:2.1' },
-      command: '{.spec..image}',
+      command: 'kubectl describe pod',
     },
     {
       input: 'Error response from daemon: manifest for nginx:1.999 not found: manifest unknown: manifest unknown',

@@ -62,10 +62,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'The pod must name a secret, and that secret must be in the list.',
-        zh: 'Pod 必须引用了拉取密钥，且该密钥出现在下面的列表里。',
+        en: 'The pod must name a secret under imagePullSecrets, and that secret must be in the list.',
+        zh: 'Pod 必须在 imagePullSecrets 里引用一个 Secret，而且它必须出现在列表中。',
       },
-      run: "kubectl -n {namespace} get pod {pod} -o jsonpath='{.spec.imagePullSecrets}'\nkubectl -n {namespace} get secrets --field-selector type=kubernetes.io/dockerconfigjson",
+      run: 'kubectl get pod {pod} -n {namespace} -o yaml\nkubectl -n {namespace} get secrets --field-selector type=kubernetes.io/dockerconfigjson',
     },
   ],
   fix: [
@@ -90,7 +90,7 @@ export const examples: Examples = {
       input:
         'Warning Failed 1m (x4 over 3m) kubelet Failed to pull image "registry.example.com/shop/cart:2.1": failed to authorize: failed to fetch anonymous token: unexpected status: 401 Unauthorized',
       facts: { image: 'registry.example.com/shop/cart:2.1' },
-      command: 'imagePullSecrets',
+      command: 'type=kubernetes.io/dockerconfigjson',
     },
     {
       input:

@@ -29,7 +29,7 @@ export default defineRule({
         en: "The bridge's address should lie in the node's present subnet.",
         zh: '网桥地址应当属于节点当前的 Pod 网段。',
       },
-      run: 'ip -br addr show {bridge|cni0}\ncat /run/flannel/subnet.env',
+      run: 'ip addr show {bridge|cni0}\ncat /run/flannel/subnet.env',
     },
   ],
   fix: [

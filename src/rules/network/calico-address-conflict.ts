@@ -26,10 +26,17 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'Shows which node holds which address.', zh: '查看各地址分别被哪个节点占用。' },
-      run: "kubectl describe nodes | grep -E '^Name:|projectcalico.org/IPv4Address|InternalIP'",
+      why: {
+        en: 'The annotation projectcalico.org/IPv4Address shows which node holds which address.',
+        zh: '注解 projectcalico.org/IPv4Address 显示哪个节点占用了哪个地址。',
+      },
+      run: 'kubectl describe nodes',
     },
-    { where: 'node', why: { en: "Shows this node's interfaces.", zh: '查看本节点的网卡。' }, run: 'ip -br -4 addr' },
+    {
+      where: 'node',
+      why: { en: "Shows this node's interfaces.", zh: '查看本节点的网卡。' },
+      run: 'ip -4 addr',
+    },
   ],
   fix: [
     {

@@ -31,10 +31,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "Calico's address for each node should be the node's own.",
-        zh: 'Calico 为每个节点选用的地址应当就是节点 IP。',
+        en: "Each node's annotation projectcalico.org/IPv4Address should be its own InternalIP.",
+        zh: '每个节点的注解 projectcalico.org/IPv4Address 应当就是它自己的 InternalIP。',
       },
-      run: "kubectl describe nodes | grep -E '^Name:|projectcalico.org/IPv4Address|InternalIP'",
+      run: 'kubectl describe nodes',
     },
     {
       where: 'node',

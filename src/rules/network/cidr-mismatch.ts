@@ -37,7 +37,7 @@ export default defineRule({
         en: 'Shows the ranges that the nodes and Services really use.',
         zh: '查看节点和 Service 实际使用的网段。',
       },
-      run: 'kubectl get nodes -o custom-columns=NAME:.metadata.name,CIDR:.spec.podCIDR\nkubectl -n default get service kubernetes',
+      run: 'kubectl get nodes -o custom-columns=KIND:.kind,NAME:.metadata.name,CIDR:.spec.podCIDR\nkubectl -n default get service kubernetes',
     },
     {
       where: 'cluster',

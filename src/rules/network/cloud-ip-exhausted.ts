@@ -39,7 +39,7 @@ export default defineRule({
         en: "Count the node's pods, and compare with its machine type's limit and with the subnet's free addresses in the cloud console.",
         zh: '统计该节点的 Pod 数，与实例规格的上限、云控制台里子网的剩余地址数对比。',
       },
-      run: 'kubectl get pods -A --field-selector spec.nodeName={node} --no-headers | wc -l',
+      run: 'kubectl get pods -A -o wide --field-selector spec.nodeName={node}',
     },
     {
       where: 'node',

@@ -99,10 +99,10 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'If this prints nothing, iptables is missing: install it first, or the range fills again.',
-        zh: '如果没有输出，说明缺少 iptables：先装上，否则地址很快又会被占满。',
+        en: 'If it is not found, install iptables first, or the range fills again.',
+        zh: '如果提示找不到，请先安装 iptables，否则地址很快又会被占满。',
       },
-      run: 'command -v iptables',
+      run: 'type iptables',
       when: '!sandboxes',
       only: ['rke2', 'kubeadm'],
     },

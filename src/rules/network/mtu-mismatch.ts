@@ -62,7 +62,7 @@ export default defineRule({
         en: "Compare the pod interfaces' MTU with the path's to another node. A smaller path is fine if they are smaller still by the header.",
         zh: '对比 Pod 网卡的 MTU 与到另一节点的路径 MTU。只要前者比后者至少小一个封装头，就没有问题。',
       },
-      run: "ip -o link | cut -d' ' -f2,4,5\ntracepath -n {OTHER_NODE}",
+      run: 'ip -d link\ntracepath -n {OTHER_NODE}',
     },
   ],
   fix: [

@@ -32,7 +32,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: "Shows each node's slice.", zh: '查看各节点分到的网段。' },
-      run: 'kubectl get nodes -o custom-columns=NAME:.metadata.name,CIDR:.spec.podCIDR',
+      run: 'kubectl get nodes -o custom-columns=KIND:.kind,NAME:.metadata.name,CIDR:.spec.podCIDR',
     },
     {
       where: 'server',

@@ -70,7 +70,7 @@ export default defineRule({
         en: "Shows where a proxy is set, with any password hidden. Services do not share your shell's settings.",
         zh: '查看哪些地方设置了代理（密码已隐去）。系统服务不会继承 shell 的设置。',
       },
-      run: "env | grep -i _proxy= | sed 's,//.*@,//,'\ngrep -rsi _proxy= /etc/environment /etc/default /etc/sysconfig /etc/systemd/system | sed 's,//.*@,//,'",
+      run: "printenv | grep -i _proxy= | sed 's,//.*@,//,'\ngrep -rsi _proxy= /etc/environment /etc/default /etc/sysconfig /etc/systemd/system | sed 's,//.*@,//,'",
     },
   ],
   fix: [

@@ -19,7 +19,7 @@ export default defineRule({
     },
   ],
   check: [
-    { where: 'node', why: { en: 'See what the machine has.', zh: '查看机器的实际配置。' }, run: 'nproc; free -m' },
+    { where: 'node', why: { en: 'See what the machine has.', zh: '查看机器的实际配置。' }, run: 'nproc\nfree -m' },
   ],
   fix: [
     {

@@ -54,10 +54,10 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'cgroup2fs means v2, and tmpfs v1. The rest lists the controllers.',
-        zh: '输出 cgroup2fs 是 v2，tmpfs 是 v1；后面是可用的控制器。',
+        en: 'The type cgroup2 means v2, and tmpfs v1. The rest lists the controllers.',
+        zh: '类型为 cgroup2 表示 v2，tmpfs 表示 v1。其余输出是可用的控制器。',
       },
-      run: 'stat -fc %T /sys/fs/cgroup; cat /sys/fs/cgroup/cgroup.controllers /proc/cgroups',
+      run: 'findmnt /sys/fs/cgroup\ngrep -H . /sys/fs/cgroup/cgroup.controllers /proc/cgroups',
     },
   ],
   fix: [
@@ -90,7 +90,7 @@ export const examples: Examples = {
       input:
         'Mar 02 08:15:11 pi-2 k3s[912]: time="2025-03-02T08:15:11Z" level=fatal msg="failed to find memory cgroup (v2)"',
       facts: { controller: 'memory' },
-      command: 'stat -fc',
+      command: 'findmnt /sys/fs/cgroup',
     },
     {
       input:

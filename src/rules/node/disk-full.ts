@@ -119,7 +119,7 @@ export default defineRule({
         en: 'See which file system is short, of space or of inodes.',
         zh: '查看是哪个文件系统的空间或 inode 不足。',
       },
-      run: 'df -h -x tmpfs -x overlay; df -i -x tmpfs -x overlay',
+      run: 'df -h -x tmpfs -x overlay\ndf -i -x tmpfs -x overlay',
     },
     {
       where: 'node',

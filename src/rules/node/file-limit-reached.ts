@@ -48,12 +48,12 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'Compare the inotify limits with the instances in use.', zh: '对比 inotify 上限和已用的实例数。' },
-      run: 'sysctl fs.inotify fs.file-nr; find /proc/[0-9]*/fd -lname anon_inode:inotify 2>/dev/null | wc -l',
+      run: 'sysctl fs.inotify fs.file-nr\nfind /proc/[0-9]*/fd -lname anon_inode:inotify 2>/dev/null | wc -l',
     },
     {
       where: 'node',
       why: { en: "Compare the failing process's limit with its count.", zh: '对比报错进程的上限和已打开的数量。' },
-      run: "grep 'open files' /proc/{PID}/limits; ls /proc/{PID}/fd | wc -l",
+      run: "grep 'open files' /proc/{PID}/limits\nls /proc/{PID}/fd | wc -l",
       when: '!inotify',
     },
   ],

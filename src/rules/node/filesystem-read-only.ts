@@ -66,7 +66,7 @@ export default defineRule({
         en: 'Look for disk errors, and for what is mounted read-only.',
         zh: '查看有没有磁盘错误，以及哪些文件系统是只读挂载的。',
       },
-      run: "dmesg -T | grep -iE 'I/O error|EXT4-fs|XFS' | tail -n 20; findmnt -t ext4,xfs,btrfs -O ro",
+      run: "dmesg -T | grep -iE 'I/O error|EXT4-fs|XFS' | tail -n 20\nfindmnt -t ext4,xfs,btrfs -O ro",
     },
   ],
   fix: [

@@ -52,9 +52,9 @@ export default defineRule({
         zh: '对比主机名和 kubelet 证书里的名字。',
       },
       run: {
-        rke2: 'hostname; openssl x509 -noout -subject -in /var/lib/rancher/{@distro}/agent/client-kubelet.crt',
-        k3s: 'hostname; openssl x509 -noout -subject -in /var/lib/rancher/{@distro}/agent/client-kubelet.crt',
-        other: 'hostname; openssl x509 -noout -subject -in /var/lib/kubelet/pki/kubelet-client-current.pem',
+        rke2: 'hostname\nopenssl x509 -noout -subject -enddate -in /var/lib/rancher/{@distro}/agent/client-kubelet.crt',
+        k3s: 'hostname\nopenssl x509 -noout -subject -enddate -in /var/lib/rancher/{@distro}/agent/client-kubelet.crt',
+        other: 'hostname\nopenssl x509 -noout -subject -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
       },
     },
   ],

@@ -55,7 +55,7 @@ export default defineRule({
         k3s: 'grep -rs -A 8 kubelet-arg /etc/rancher/{@distro}/config.yaml /etc/rancher/{@distro}/config.yaml.d | grep -vi token',
         rke1: "docker inspect kubelet --format '{{.Args}}'",
         other:
-          'systemctl cat kubelet; cat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet /var/lib/kubelet/config.yaml',
+          'systemctl cat kubelet\ncat /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet /var/lib/kubelet/config.yaml',
       },
     },
   ],

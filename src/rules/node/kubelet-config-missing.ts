@@ -53,7 +53,7 @@ export default defineRule({
         en: 'See which files are there, and when the client certificate ends.',
         zh: '查看哪些文件还在，以及客户端证书的到期时间。',
       },
-      run: 'ls -l /var/lib/kubelet/config.yaml /etc/kubernetes/kubelet.conf /etc/kubernetes/pki/ca.crt\nopenssl x509 -noout -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
+      run: 'ls -l /var/lib/kubelet/config.yaml /etc/kubernetes/kubelet.conf /etc/kubernetes/pki/ca.crt\ndate -u\nopenssl x509 -noout -subject -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
     },
   ],
   fix: [

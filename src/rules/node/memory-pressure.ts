@@ -64,7 +64,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'See what is left, and which processes hold the most.', zh: '查看剩余内存，以及占用最多的进程。' },
-      run: 'free -h; ps -eo rss,pid,comm --sort=-rss | head',
+      run: 'free -h\nps -eo rss,pid,comm --sort=-rss | head',
     },
   ],
   fix: [

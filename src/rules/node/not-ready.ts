@@ -83,7 +83,7 @@ export default defineRule({
         en: "The Ready condition's message gives the kubelet's own reason.",
         zh: 'Ready condition 的 message 里有 kubelet 给出的原因。',
       },
-      run: "kubectl describe node {node} | grep -A 10 '^Conditions'",
+      run: 'kubectl describe node {node}',
       when: '!silent',
     },
     {

@@ -48,7 +48,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'Compare the limit with the threads of each program.', zh: '对比上限和各程序的线程数。' },
-      run: 'sysctl kernel.pid_max; ps -eLo comm= | sort | uniq -c | sort -rn | head',
+      run: 'sysctl kernel.pid_max\nps -eLo comm= | sort | uniq -c | sort -rn | head',
     },
   ],
   fix: [

@@ -37,8 +37,8 @@ export default defineRule({
   check: [
     {
       where: 'node',
-      why: { en: 'No output means that root cannot find it.', zh: '没有输出说明 root 找不到它。' },
-      run: "sudo sh -c 'command -v {tool}'",
+      why: { en: 'Run this as root: "not found" confirms it.', zh: '以 root 身份执行；提示找不到即可确认。' },
+      run: 'type {tool}',
     },
   ],
   fix: [
@@ -58,7 +58,7 @@ export const examples: Examples = {
     {
       input: '[ERROR FileExisting-conntrack]: conntrack not found in system path',
       facts: { tool: 'conntrack' },
-      command: 'command -v conntrack',
+      command: 'type conntrack',
     },
   ],
   ignore: ['[WARNING FileExisting-tc]: tc not found in system path'],

@@ -49,10 +49,10 @@ export default defineRule({
     {
       where: 'node',
       why: {
-        en: 'Any device listed confirms it. Free memory must be able to hold what swap now does.',
-        zh: '列出任何设备即可确认。空闲内存要能容纳 swap 里现有的内容。',
+        en: 'A Swap total above 0 confirms it. Free memory must be able to hold what swap now does.',
+        zh: 'Swap 总量大于 0 即可确认。空闲内存必须装得下 swap 里现有的内容。',
       },
-      run: 'swapon --show; free -h',
+      run: 'free -h',
     },
   ],
   fix: [

@@ -75,10 +75,10 @@ export default defineRule({
     {
       where: 'rancher',
       why: {
-        en: 'Shows the step that Rancher is waiting on, and for which machine.',
-        zh: '查看 Rancher 卡在哪一步、在等哪台主机。',
+        en: 'The Ready condition shows the step that Rancher is waiting on, and for which machine.',
+        zh: 'Ready 状况显示 Rancher 正在等待哪一步、哪台主机。',
       },
-      run: 'kubectl get rkecontrolplanes -A -o custom-columns=\'NAME:.metadata.name,WAITING:.status.conditions[?(@.type=="Ready")].message\'',
+      run: 'kubectl get rkecontrolplanes -A -o yaml',
     },
   ],
   avoid: [

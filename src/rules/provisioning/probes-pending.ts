@@ -62,7 +62,7 @@ export default defineRule({
     {
       where: 'machine',
       why: { en: 'Show when those two certificates end.', zh: '查看这两张证书的到期时间。' },
-      run: 'for c in /var/lib/rancher/{@distro}/server/tls/kube-*/kube-*.crt; do openssl x509 -noout -enddate -in "$c"; done',
+      run: 'date -u\nopenssl x509 -noout -subject -enddate -in /var/lib/rancher/{@distro}/server/tls/kube-controller-manager/kube-controller-manager.crt\nopenssl x509 -noout -subject -enddate -in /var/lib/rancher/{@distro}/server/tls/kube-scheduler/kube-scheduler.crt',
     },
   ],
   references: [

@@ -43,10 +43,10 @@ export default defineRule({
     {
       where: 'rancher',
       why: {
-        en: 'Each role column needs a true. A machine that you registered and that is not listed never reached Rancher.',
-        zh: '每个角色列都至少要有一个 true。执行过注册命令却不在列表里的主机，说明它没连上 Rancher。',
+        en: 'Each of the labels rke.cattle.io/etcd-role, control-plane-role and worker-role must be true on some machine. A machine that you registered and that is not listed never reached Rancher.',
+        zh: 'rke.cattle.io/etcd-role、control-plane-role 和 worker-role 这三个标签，每个都必须至少在一台主机上为 true。已注册却不在列表里的主机从未连上 Rancher。',
       },
-      run: 'kubectl -n fleet-default get machines.cluster.x-k8s.io -L rke.cattle.io/etcd-role,rke.cattle.io/control-plane-role,rke.cattle.io/worker-role',
+      run: 'kubectl -n fleet-default get machines.cluster.x-k8s.io -o yaml',
     },
   ],
   fix: [
@@ -70,7 +70,7 @@ export const examples: Examples = {
       input:
         '2025/03/02 08:15:11 [INFO] [planner] rkecluster fleet-default/depot: waiting for at least one control plane, etcd, and worker node to be registered',
       subjects: ['Cluster depot'],
-      command: 'rke.cattle.io/worker-role',
+      command: 'machines.cluster.x-k8s.io -o yaml',
     },
     { input: 'FATA[0004] Cluster must have at least one etcd plane host' },
   ],

@@ -38,7 +38,7 @@ export default defineRule({
         en: 'Show the mode (an empty value means the default) and whether a CA is set.',
         zh: '查看当前模式（VALUE 为空表示使用默认值），以及是否配置了 CA。',
       },
-      run: 'kubectl get settings.management.cattle.io agent-tls-mode cacerts -o custom-columns=NAME:.metadata.name,VALUE:.value,DEFAULT:.default',
+      run: 'kubectl get settings.management.cattle.io agent-tls-mode cacerts -o yaml',
     },
   ],
   fix: [

@@ -63,7 +63,7 @@ export default defineRule({
         en: 'See that this is the address, and port, at which Rancher is published.',
         zh: '确认这就是 Rancher 实际对外的地址和端口。',
       },
-      run: 'kubectl get settings.management.cattle.io server-url',
+      run: 'kubectl get settings.management.cattle.io server-url -o yaml',
     },
   ],
   fix: [

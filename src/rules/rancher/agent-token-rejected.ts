@@ -32,7 +32,7 @@ export default defineRule({
     {
       where: 'rancher',
       why: { en: 'See whether Rancher still lists the cluster.', zh: '查看 Rancher 中是否还有这个集群。' },
-      run: 'kubectl get clusters.management.cattle.io -o custom-columns=ID:.metadata.name,NAME:.spec.displayName',
+      run: 'kubectl get clusters.management.cattle.io -o custom-columns=KIND:.kind,ID:.metadata.name,NAME:.spec.displayName',
     },
   ],
   fix: [

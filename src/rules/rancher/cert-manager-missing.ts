@@ -21,7 +21,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'Look for the CRD and the pods.', zh: '查看 CRD 和 Pod 是否存在。' },
-      run: 'kubectl get crd issuers.cert-manager.io\nkubectl -n cert-manager get pods',
+      run: 'kubectl api-resources --api-group=cert-manager.io\nkubectl -n cert-manager get pods',
     },
   ],
   fix: [

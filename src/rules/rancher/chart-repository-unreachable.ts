@@ -37,8 +37,8 @@ export default defineRule({
   check: [
     {
       where: 'rancher',
-      why: { en: 'See which repositories fail, and why.', zh: '查看哪些仓库失败及其原因。' },
-      run: "kubectl get clusterrepos.catalog.cattle.io -o custom-columns='NAME:.metadata.name,GIT:.spec.gitRepo,MESSAGE:.status.conditions[*].message'",
+      why: { en: 'The conditions show which repositories fail, and why.', zh: 'conditions 显示哪些仓库失败及其原因。' },
+      run: 'kubectl get clusterrepos.catalog.cattle.io -o yaml',
     },
   ],
   fix: [

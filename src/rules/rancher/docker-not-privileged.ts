@@ -19,8 +19,11 @@ export default defineRule({
   check: [
     {
       where: 'client',
-      why: { en: 'This prints false, and the image in use.', zh: '会输出 false 以及所用的镜像。' },
-      run: "docker inspect -f '{{.HostConfig.Privileged}} {{.Config.Image}}' {rancherContainer}",
+      why: {
+        en: 'This shows that Privileged is false, and the image in use.',
+        zh: '会显示 Privileged 为 false，以及正在使用的镜像。',
+      },
+      run: 'docker inspect {rancherContainer} | grep -E \'"(Privileged|Image)"\'',
     },
   ],
   fix: [

@@ -34,8 +34,11 @@ export default defineRule({
     },
     {
       where: 'rancher',
-      why: { en: 'See when each cluster was last heard from.', zh: '查看各集群最近一次上报的时间。' },
-      run: 'kubectl get clusters.fleet.cattle.io -A',
+      why: {
+        en: 'status.agent.lastSeen shows when each cluster was last heard from.',
+        zh: 'status.agent.lastSeen 是各集群最近一次联系的时间。',
+      },
+      run: 'kubectl get clusters.fleet.cattle.io -A -o yaml',
     },
   ],
   fix: [

@@ -90,10 +90,10 @@ export default defineRule({
     {
       where: 'downstream',
       why: {
-        en: "RBAC must allow the agent's account everything: the first row should be *.* with the verb *.",
-        zh: 'agent 的账号应拥有全部权限：第一行应为 *.*，动词为 *。',
+        en: "RBAC must allow the agent's account everything, so this should print yes.",
+        zh: 'RBAC 必须允许 agent 的账号执行一切操作，所以应当输出 yes。',
       },
-      run: 'kubectl auth can-i --list --as=system:serviceaccount:cattle-system:cattle',
+      run: "kubectl auth can-i '*' '*' --as=system:serviceaccount:cattle-system:cattle",
     },
   ],
   fix: [

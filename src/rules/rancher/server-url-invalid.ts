@@ -35,7 +35,7 @@ export default defineRule({
         en: 'It must be an https:// address that every node can reach.',
         zh: '它必须是所有节点都能访问的 https:// 地址。',
       },
-      run: 'kubectl get settings.management.cattle.io server-url',
+      run: 'kubectl get settings.management.cattle.io server-url -o yaml',
     },
   ],
   fix: [

@@ -46,7 +46,7 @@ export default defineRule({
         en: 'Processes in state D wait for a disk or a mount, and hold the runtime up.',
         zh: '处于 D 状态的进程在等待磁盘或挂载，会拖住运行时。',
       },
-      run: "uptime\nps -eo state,pid,wchan:24,comm | grep '^D'",
+      run: "ps -eo state,pid,wchan:24,comm | grep '^D'",
     },
   ],
   fix: [

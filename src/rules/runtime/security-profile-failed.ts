@@ -80,7 +80,7 @@ export default defineRule({
         en: 'The parser must exist, and the profile be loaded.',
         zh: 'apparmor_parser 必须存在，profile 必须已加载。',
       },
-      run: 'command -v apparmor_parser\ncat /sys/kernel/security/apparmor/profiles',
+      run: 'type apparmor_parser\ncat /sys/kernel/security/apparmor/profiles',
       when: 'module=AppArmor',
     },
   ],
@@ -131,7 +131,7 @@ export const examples: Examples = {
       input:
         'Warning Failed 1m kubelet Error: failed to create containerd container: get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH',
       facts: { module: 'AppArmor' },
-      command: 'command -v apparmor_parser',
+      command: 'type apparmor_parser',
     },
     {
       input:

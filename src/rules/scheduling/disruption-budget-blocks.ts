@@ -33,8 +33,8 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'The budget with 0 allowed disruptions is the one.', zh: 'ALLOWED DISRUPTIONS 为 0 的就是它。' },
-      run: 'kubectl get poddisruptionbudgets -n {namespace}',
+      why: { en: 'The budget with disruptionsAllowed: 0 is the one.', zh: 'disruptionsAllowed 为 0 的那个就是原因。' },
+      run: 'kubectl get poddisruptionbudgets -n {namespace} -o yaml',
     },
   ],
   fix: [

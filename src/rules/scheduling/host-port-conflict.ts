@@ -32,7 +32,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'List the pods that hold host ports.', zh: '列出占用主机端口的 Pod。' },
-      run: "kubectl get pods -A -o 'custom-columns=NAMESPACE:.metadata.namespace,NAME:.metadata.name,NODE:.spec.nodeName,PORTS:.spec.containers[*].ports[*].hostPort' | grep -v '<none>$'",
+      run: "kubectl get pods -A -o 'custom-columns=KIND:.kind,NAMESPACE:.metadata.namespace,NAME:.metadata.name,NODE:.spec.nodeName,PORTS:.spec.containers[*].ports[*].hostPort' | grep -v '<none>$'",
     },
   ],
   fix: [

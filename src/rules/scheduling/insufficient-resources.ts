@@ -47,10 +47,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "Compare the pod's requests with what each node has already promised.",
-        zh: '对比 Pod 的请求量和各节点已分配的量。',
+        en: 'Compare the pod\'s Requests with what each node has already promised, under "Allocated resources".',
+        zh: '对比 Pod 的 Requests 和各节点 Allocated resources 里已分配的量。',
       },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.spec.containers[*].resources}'\nkubectl describe nodes | grep -A 9 -E '^Name:|^Allocated resources'",
+      run: 'kubectl describe pod {pod} -n {namespace}\nkubectl describe nodes',
     },
   ],
   fix: [
@@ -81,7 +81,7 @@ export const examples: Examples = {
         'shop 30s Warning FailedScheduling pod/cart-0 0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, 2 Insufficient memory. preemption: 0/3 nodes are available: 1 Preemption is not helpful for scheduling, 2 No preemption victims found for incoming pod.',
       facts: { resource: 'memory' },
       subjects: ['Pod shop/cart-0'],
-      command: 'kubectl get pod cart-0 -n shop',
+      command: 'kubectl describe pod cart-0 -n shop',
     },
     { input: '0/4 nodes are available: 4 Insufficient example.com/gpu.', facts: { resource: 'example.com/gpu' } },
     { input: '0/3 nodes are available: 1 Insufficient cpu, 2 node(s) had volume node affinity conflict.' },

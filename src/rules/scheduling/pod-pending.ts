@@ -83,7 +83,7 @@ export default defineRule({
         en: 'With no event, see whether a scheduler has renewed its lease in the last seconds. A lone K3s server keeps no lease.',
         zh: '如果没有事件，看调度器最近几秒是否续过租约（单 server 的 K3s 不使用租约）。',
       },
-      run: "kubectl -n kube-system get lease kube-scheduler -o jsonpath='{.spec.renewTime}'",
+      run: 'kubectl -n kube-system get lease kube-scheduler -o yaml',
       when: '!gates',
     },
   ],

@@ -34,8 +34,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'Compare what it asks for with what the nodes have.', zh: '对比 Pod 的要求和节点现有的标签。' },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.spec.nodeSelector} {.spec.affinity.nodeAffinity}'\nkubectl get nodes --show-labels",
+      why: {
+        en: "Compare its nodeSelector and nodeAffinity with the nodes' labels.",
+        zh: '对比它的 nodeSelector、nodeAffinity 和各节点的标签。',
+      },
+      run: 'kubectl get pod {pod} -n {namespace} -o yaml\nkubectl get nodes --show-labels',
     },
   ],
   fix: [

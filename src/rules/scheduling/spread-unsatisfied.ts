@@ -28,8 +28,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'Read the rules, then see where its siblings run.', zh: '查看约束内容，以及同组 Pod 现在的分布。' },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.spec.affinity} {.spec.topologySpreadConstraints}'\nkubectl get pods -n {namespace} -o wide",
+      why: {
+        en: 'Read its affinity and topologySpreadConstraints, then see where its siblings run.',
+        zh: '先看它的 affinity 和 topologySpreadConstraints，再看同组 Pod 都在哪些节点上。',
+      },
+      run: 'kubectl get pod {pod} -n {namespace} -o yaml\nkubectl get pods -n {namespace} -o wide',
     },
   ],
   fix: [

@@ -24,8 +24,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: "Compare each node's limit with its count.", zh: '对比各节点的上限和实际 Pod 数。' },
-      run: "kubectl describe nodes | grep -E '^Name:|^  pods:|^Non-terminated'",
+      why: {
+        en: 'Compare "pods" under each node\'s Allocatable with its count of Non-terminated Pods.',
+        zh: '对比各节点 Allocatable 里的 pods 和 Non-terminated Pods 的数量。',
+      },
+      run: 'kubectl describe nodes',
     },
   ],
   fix: [
@@ -49,7 +52,7 @@ export const examples: Examples = {
       input:
         'shop 30s Warning FailedScheduling pod/cart-0 0/3 nodes are available: 2 Too many pods, 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }.',
       subjects: ['Pod shop/cart-0'],
-      command: 'Non-terminated',
+      command: 'kubectl describe nodes',
     },
   ],
   ignore: [

@@ -53,8 +53,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: "List each node's taints.", zh: '列出各节点的污点。' },
-      run: "kubectl get nodes -o 'custom-columns=NAME:.metadata.name,CORDONED:.spec.unschedulable,TAINTS:.spec.taints[*].key'",
+      why: {
+        en: "Read each node's Taints, and whether it is Unschedulable.",
+        zh: '查看各节点的 Taints，以及是否为 Unschedulable。',
+      },
+      run: 'kubectl describe nodes',
     },
   ],
   fix: [

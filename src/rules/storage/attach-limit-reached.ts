@@ -20,10 +20,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "Compare each node's limit with the number of volumes attached to it.",
-        zh: '对比各节点的上限和已挂接的存储卷数量。',
+        en: "Compare each node's allocatable.count with the number of volumes attached to it.",
+        zh: '对比各节点的 allocatable.count 和已挂接到该节点的卷数。',
       },
-      run: "kubectl get csinodes -o 'custom-columns=NODE:.metadata.name,DRIVER:.spec.drivers[*].name,LIMIT:.spec.drivers[*].allocatable.count'\nkubectl get volumeattachments -o custom-columns=NODE:.spec.nodeName --no-headers | sort | uniq -c",
+      run: 'kubectl get csinodes -o yaml\nkubectl get volumeattachments -o custom-columns=KIND:.kind,NAME:.metadata.name,NODE:.spec.nodeName --sort-by=.spec.nodeName',
     },
   ],
   fix: [

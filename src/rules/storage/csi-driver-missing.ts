@@ -42,7 +42,7 @@ export default defineRule({
         en: "Shows the drivers registered on each node, and the drivers' pods.",
         zh: '查看各节点已注册的驱动，以及驱动的 Pod。',
       },
-      run: "kubectl get csinodes -o 'custom-columns=NODE:.metadata.name,DRIVERS:.spec.drivers[*].name'\nkubectl get pods -A -o wide | grep csi",
+      run: 'kubectl get csinodes -o yaml\nkubectl get pods -A -o wide | grep csi',
     },
   ],
   fix: [

@@ -25,12 +25,12 @@ export default defineRule({
         en: 'Robustness "faulted" means failed replicas; the Scheduled condition says why a replica has no disk.',
         zh: 'Robustness 为 faulted 表示副本故障；Scheduled 条件会说明副本为什么找不到磁盘。',
       },
-      run: 'kubectl -n longhorn-system describe volumes.longhorn.io {volume}',
+      run: 'kubectl -n longhorn-system get volumes.longhorn.io {volume} -o yaml',
     },
     {
       where: 'cluster',
       why: { en: 'See which nodes are ready and accept replicas.', zh: '查看哪些节点就绪并且允许调度副本。' },
-      run: 'kubectl -n longhorn-system get nodes.longhorn.io',
+      run: 'kubectl -n longhorn-system get nodes.longhorn.io -o yaml',
     },
   ],
   fix: [

@@ -42,7 +42,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'Shows which clients are installed.', zh: '查看已安装哪些客户端。' },
-      run: 'ls /sbin/mount.*\ncommand -v iscsiadm\nsystemctl is-active iscsid',
+      run: 'ls /sbin/mount.*\ntype iscsiadm\nsystemctl is-active iscsid',
     },
   ],
   fix: [

@@ -41,7 +41,7 @@ export default defineRule({
         en: 'Shows which node holds it, and whether that node is alive.',
         zh: '查看卷挂接在哪个节点，以及该节点是否正常。',
       },
-      run: 'kubectl get volumeattachments[[ | grep {volume}]]\nkubectl get nodes',
+      run: 'kubectl get volumeattachments -o custom-columns=KIND:.kind,NAME:.metadata.name,VOLUME:.spec.source.persistentVolumeName,NODE:.spec.nodeName[[ | grep {volume}]]\nkubectl get nodes',
     },
   ],
   fix: [
@@ -78,7 +78,7 @@ export const examples: Examples = {
       input:
         'Warning FailedAttachVolume 3m attachdetach-controller Multi-Attach error for volume "pvc-77ab" Volume is already used by pod(s) db-5d9c7b6f4-k2x8p',
       facts: { volume: 'pvc-77ab', holder: 'db-5d9c7b6f4-k2x8p' },
-      command: 'volumeattachments | grep pvc-77ab',
+      command: '| grep pvc-77ab',
     },
     { input: 'AttachVolume.Attach failed for volume "pvc-51" : disk 7d1e is attached to a different instance (c04b)' },
     { input: 'MountVolume.SetUp failed for volume "pvc-51" : rbd: image ledger is locked by other nodes' },

@@ -29,10 +29,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'Compare where each volume lives with the nodes that exist.',
-        zh: '对比各存储卷所在的位置和现有的节点。',
+        en: "Compare each volume's Node Affinity with the labels of the nodes that exist.",
+        zh: '对比各个卷的 Node Affinity 和现有节点的标签。',
       },
-      run: "kubectl get pv -o 'custom-columns=CLAIM:.spec.claimRef.name,AT:.spec.nodeAffinity..values'\nkubectl get nodes -L topology.kubernetes.io/zone",
+      run: 'kubectl describe pv\nkubectl get nodes --show-labels',
     },
   ],
   fix: [
@@ -60,7 +60,7 @@ export const examples: Examples = {
     {
       input:
         '4m Warning FailedScheduling pod/db-0 0/3 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, 2 node(s) had volume node affinity conflict.',
-      command: 'kubectl get pv',
+      command: 'kubectl describe pv',
       subjects: ['Pod db-0'],
     },
   ],

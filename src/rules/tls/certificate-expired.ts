@@ -127,11 +127,11 @@ export default defineRule({
       where: 'server',
       why: { en: 'Compare the end dates with the clock.', zh: '对照当前时间，查看各证书的到期日。' },
       run: {
-        kubeadm: 'date -u; kubeadm certs check-expiration',
-        rke1: 'date -u; openssl x509 -noout -enddate -in /etc/kubernetes/ssl/kube-apiserver.pem',
+        kubeadm: 'date -u\nkubeadm certs check-expiration',
+        rke1: 'date -u\nopenssl x509 -noout -enddate -in /etc/kubernetes/ssl/kube-apiserver.pem',
         'rancher-docker':
-          "date -u; docker exec {rancherContainer} curl -kv https://127.0.0.1:6443 https://127.0.0.1 2>&1 | grep 'expire date'",
-        other: 'date -u; {@distro} certificate check',
+          "date -u\ndocker exec {rancherContainer} curl -kv https://127.0.0.1:6443 https://127.0.0.1 2>&1 | grep 'expire date'",
+        other: 'date -u\n{@distro} certificate check',
       },
       when: 'ofCluster',
     },
@@ -142,8 +142,8 @@ export default defineRule({
         zh: '对照当前时间，查看 kubelet 客户端证书的到期日。',
       },
       run: {
-        kubeadm: 'date -u; openssl x509 -noout -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
-        other: 'date -u; {@distro} certificate check',
+        kubeadm: 'date -u\nopenssl x509 -noout -enddate -in /var/lib/kubelet/pki/kubelet-client-current.pem',
+        other: 'date -u\n{@distro} certificate check',
       },
       when: 'ofKubelet=yes',
     },

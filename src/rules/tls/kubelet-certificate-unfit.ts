@@ -39,7 +39,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: "Show the certificate's names and end date.", zh: '查看证书的名称和到期时间。' },
-      run: 'openssl x509 -noout -enddate -ext subjectAltName -in {certificate|/var/lib/kubelet/pki/kubelet.crt}',
+      run: 'date -u\nopenssl x509 -noout -subject -enddate -ext subjectAltName -in {certificate|/var/lib/kubelet/pki/kubelet.crt}',
     },
   ],
   fix: [

@@ -43,16 +43,16 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'Look for Pending requests.', zh: '查看是否有 Pending 的申请。' },
-      run: 'kubectl get csr --field-selector spec.signerName=kubernetes.io/kubelet-serving',
+      why: { en: 'A request with an empty status is pending.', zh: 'status 为空的请求就是尚未批准的。' },
+      run: 'kubectl get csr --field-selector spec.signerName=kubernetes.io/kubelet-serving -o yaml',
     },
     {
       where: 'cluster',
       why: {
-        en: "The newest one's requester must be the node, and every name and IP its own.",
-        zh: '最新那条申请的申请者必须是该节点，其中的名称和 IP 也都必须属于它。',
+        en: "The newest one's spec.username must be the node, and every name and IP here its own.",
+        zh: '最新那个请求的 spec.username 必须是该节点，这里列出的名称和 IP 也必须都是它自己的。',
       },
-      run: 'kubectl describe csr {request}',
+      run: "kubectl get csr {request} -o jsonpath='{.spec.request}' | base64 -d | openssl req -noout -text | grep -A1 -E 'Subject:|Alternative Name'",
     },
   ],
   fix: [

@@ -93,7 +93,7 @@ export default defineRule({
         en: 'Show the names in the certificate that the port serves.',
         zh: '查看该端口实际出示的证书包含哪些名称。',
       },
-      run: "openssl s_client -connect {host}:10250 </dev/null 2>/dev/null | openssl x509 -noout -text | grep -A1 -E 'Subject:|Alternative Name'",
+      run: 'openssl s_client -connect {host}:10250 </dev/null 2>/dev/null | openssl x509 -noout -subject -enddate -ext subjectAltName',
     },
     {
       where: 'node',
@@ -102,9 +102,9 @@ export default defineRule({
         zh: '再对比节点磁盘上的证书（如果有 kubelet-server-current.pem 或 tlsCertFile 指定的文件，则看那一个）。磁盘上的正确而端口出示的不对，说明应答的是另一台机器。',
       },
       run: {
-        kubeadm: "openssl x509 -noout -text -in /var/lib/kubelet/pki/kubelet.crt | grep -A1 'Alternative Name'",
+        kubeadm: 'openssl x509 -noout -subject -enddate -ext subjectAltName -in /var/lib/kubelet/pki/kubelet.crt',
         other:
-          "openssl x509 -noout -text -in /var/lib/rancher/{@distro}/agent/serving-kubelet.crt | grep -A1 'Alternative Name'",
+          'openssl x509 -noout -subject -enddate -ext subjectAltName -in /var/lib/rancher/{@distro}/agent/serving-kubelet.crt',
       },
       when: '!lacks',
     },

@@ -32,7 +32,7 @@ export default defineRule({
         en: 'No Subject Alternative Name in the output confirms it. Add :443 if the address has no port.',
         zh: '输出中没有 Subject Alternative Name 即可确认。地址不带端口时请补上 :443。',
       },
-      run: "openssl s_client -connect {server} </dev/null 2>/dev/null | openssl x509 -noout -text | grep -A1 -E 'Subject:|Alternative Name'",
+      run: 'openssl s_client -connect {server} </dev/null 2>/dev/null | openssl x509 -noout -subject -enddate -ext subjectAltName',
     },
   ],
   fix: [

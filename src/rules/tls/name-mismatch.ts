@@ -67,7 +67,7 @@ export default defineRule({
         en: 'Find the Ingress for this host and the Secret that it names.',
         zh: '找到该域名的 Ingress 及其引用的 Secret。',
       },
-      run: "kubectl get ingress -A -o custom-columns='NS:.metadata.namespace,HOSTS:.spec.tls[*].hosts,SECRET:.spec.tls[*].secretName'",
+      run: 'kubectl describe ingress -A',
       when: 'answerer',
     },
   ],

@@ -81,10 +81,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: 'List the revisions; add --revision=N to see and compare two.',
-        zh: '列出历史版本；加上 --revision=N 可查看并对比两个版本。',
+        en: "See how far the rollout has come, and each Deployment revision's images. kubectl rollout history with --revision=N shows one revision whole.",
+        zh: '查看发布进度，以及 Deployment 各版本的镜像。kubectl rollout history 加 --revision=N 可查看某个版本的完整内容。',
       },
-      run: 'kubectl rollout history {resource|deployment}/{name} -n {namespace}',
+      run: 'kubectl describe {resource|deployment}/{name} -n {namespace}\nkubectl get replicasets -n {namespace} -o wide',
       when: '!release',
     },
     {

@@ -68,7 +68,7 @@ export default defineRule({
         en: 'See what the pod runs; "command" replaces the image\'s entry point.',
         zh: '查看 Pod 实际执行的命令；command 会覆盖镜像的 ENTRYPOINT。',
       },
-      run: "kubectl get pod {pod} -n {namespace} -o 'custom-columns=IMAGE:.spec.containers[*].image,COMMAND:.spec.containers[*].command'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   fix: [
@@ -93,7 +93,7 @@ export const examples: Examples = {
         'shop 29s Warning Failed pod/cart-0 Error: failed to create containerd task: failed to create shim task: OCI runtime create failed: runc create failed: unable to start container process: exec: "serve": executable file not found in $PATH: unknown',
       facts: { command: 'serve' },
       subjects: ['Pod shop/cart-0'],
-      command: 'kubectl get pod cart-0 -n shop',
+      command: 'kubectl describe pod cart-0 -n shop',
     },
     { input: 'exec /entrypoint.sh: no such file or directory', facts: { command: '/entrypoint.sh' } },
     { input: '"/app/start": stat /app/start: no such file or directory: unknown' },

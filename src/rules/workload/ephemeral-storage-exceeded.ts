@@ -26,7 +26,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'See its limits.', zh: '查看它的各项上限。' },
-      run: "kubectl describe pod {pod} -n {namespace} | grep -iE 'ephemeral-storage|SizeLimit'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   fix: [

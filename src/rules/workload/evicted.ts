@@ -25,7 +25,7 @@ export default defineRule({
     {
       where: 'cluster',
       why: { en: 'Its message names the resource.', zh: '它的 message 会说明是哪种资源不足。' },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.status.message}'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   avoid: [
@@ -42,7 +42,7 @@ export const examples: Examples = {
     {
       input: 'shop   cart-5d9c7b6f4-k2x8p   0/1   Evicted   0   3h',
       subjects: ['Pod shop/cart-5d9c7b6f4-k2x8p'],
-      command: 'kubectl get pod cart-5d9c7b6f4-k2x8p -n shop',
+      command: 'kubectl describe pod cart-5d9c7b6f4-k2x8p -n shop',
     },
   ],
   ignore: ['pod/cart-5d9c7b6f4-k2x8p evicted'],

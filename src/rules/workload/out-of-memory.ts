@@ -40,7 +40,7 @@ export default defineRule({
         en: 'See the limit. A unit of m, rather than Mi, means thousandths of a byte.',
         zh: '查看 limit。注意单位写成 m 而不是 Mi 时，表示千分之一字节。',
       },
-      run: "kubectl get pod {pod} -n {namespace} -o 'custom-columns=CONTAINERS:.spec.containers[*].name,LIMITS:.spec.containers[*].resources.limits.memory'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   fix: [
@@ -67,7 +67,7 @@ export const examples: Examples = {
     {
       input: 'shop   cart-0   0/1   OOMKilled   4 (50s ago)   9m',
       subjects: ['Pod shop/cart-0'],
-      command: 'kubectl get pod cart-0 -n shop',
+      command: 'kubectl describe pod cart-0 -n shop',
     },
     {
       input:

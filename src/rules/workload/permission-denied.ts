@@ -67,8 +67,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: { en: 'See the user, the group and the mounts.', zh: '查看运行用户、用户组和挂载。' },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.spec.securityContext} {.spec.containers[*].securityContext} {.spec.containers[*].volumeMounts}'",
+      why: {
+        en: 'See the user and the group under securityContext, and the volumeMounts.',
+        zh: '查看 securityContext 里的用户和组，以及 volumeMounts。',
+      },
+      run: 'kubectl get pod {pod} -n {namespace} -o yaml',
     },
   ],
   fix: [
@@ -94,7 +97,7 @@ export const examples: Examples = {
     {
       input: "mkdir: cannot create directory '/data/db': Permission denied",
       facts: { path: '/data/db' },
-      command: 'securityContext',
+      command: 'kubectl get pod POD -n NAMESPACE -o yaml',
     },
     { input: 'nginx: [emerg] bind() to 0.0.0.0:80 failed (13: Permission denied)', facts: { port: '80' } },
     { input: 'adduser: permission denied (are you root?)' },

@@ -49,7 +49,7 @@ export default defineRule({
         en: "The node's conditions say whether its kubelet works.",
         zh: '从节点的状况可以看出 kubelet 是否正常。',
       },
-      run: "kubectl describe node {node} | grep -A 10 '^Conditions'",
+      run: 'kubectl describe node {node}',
     },
     {
       where: 'cluster',

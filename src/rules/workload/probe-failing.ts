@@ -76,7 +76,7 @@ export default defineRule({
         en: "Compare the probe's port, path and timing with the program's.",
         zh: '核对探针的端口、路径和时间参数。',
       },
-      run: "kubectl describe pod {pod} -n {namespace} | grep -E 'Liveness|Readiness|Startup|Port'",
+      run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
   avoid: [

@@ -39,10 +39,10 @@ export default defineRule({
     {
       where: 'cluster',
       why: {
-        en: "See where it is set; the container's setting overrides the pod's.",
-        zh: '查看设置在哪一层；容器级的设置会覆盖 Pod 级的。',
+        en: "See which securityContext sets it; the container's overrides the pod's.",
+        zh: '查看是哪个 securityContext 设置的；容器的设置优先于 Pod 的。',
       },
-      run: "kubectl get pod {pod} -n {namespace} -o jsonpath='{.spec.securityContext} {.spec.containers[*].securityContext}'",
+      run: 'kubectl get pod {pod} -n {namespace} -o yaml',
     },
   ],
   fix: [
