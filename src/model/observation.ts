@@ -14,6 +14,8 @@ export interface Observation extends Provenance {
   confidence?: 'confirmed' | 'likely' | 'possible';
   /** Counts only if nothing else is seen to be wrong with its pod. */
   lastResort?: boolean;
+  /** It may be meant, and nothing is seen to suffer from it: a risk, whatever its rule's kind. */
+  isRisk?: boolean;
 }
 
 /** The name of a kind without its group, for a person. */

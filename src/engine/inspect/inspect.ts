@@ -38,6 +38,7 @@ export function addObservation(
     mentioned: false,
     fromCluster: true,
     observed: true,
+    isRisk: seen.isRisk,
     isFatal: false,
     program: '',
     count: 1,

@@ -29,6 +29,8 @@ export interface Sighting {
   fromCluster: boolean;
   /** From the state itself, not from a message about it. */
   observed: boolean;
+  /** As an observation's. */
+  isRisk?: boolean | undefined;
   /** The program ended with it. */
   isFatal: boolean;
   /** The host and program that wrote it, where its header names them. */

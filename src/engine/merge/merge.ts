@@ -117,9 +117,11 @@ function draftsByOwner(rule: Rule, shared: string, all: PlacedSighting[]): Draft
 
 function draftOf(rule: Rule, key: string, all: PlacedSighting[]): Draft {
   const current = all.filter(({ status }) => status === 'current');
-  const sightings = current.length ? current : all;
+  const latest = current.length ? current : all;
+  const faults = latest.filter(({ isRisk }) => !isRisk);
+  const sightings = faults.length ? faults : latest;
   return {
-    rule,
+    rule: faults.length ? rule : { ...rule, kind: 'risk', explains: {} },
     key,
     status: current.length ? 'current' : 'past',
     confidence: sightings.map(({ confidence }) => confidence).reduce(surer),

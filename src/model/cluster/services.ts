@@ -90,7 +90,7 @@ export const isBroken = (health: ServiceHealth): boolean =>
 const HOST = /[a-z0-9][a-z0-9.-]{0,252}/g;
 /** In a log, a word is taken for a host only where it stands as one. */
 const HOST_IN_LOG =
-  /(?:\/\/|@|\b(?:lookup|host|address|resolve|name):? ["']?)([a-z0-9][a-z0-9.-]{0,252})|(?<![\w.-])([a-z0-9][a-z0-9.-]{0,252})(?::\d{2,5}\b|(?<=\.svc|\.local))/g;
+  /(?:\/\/|@|\b(?:lookup|host|address|resolve|name|service):? ["']?)([a-z0-9][a-z0-9.-]{0,252})|(?<![\w.-])([a-z0-9][a-z0-9.-]{0,252})(?::\d{2,5}\b|(?<=\.svc|\.local))/g;
 const WITHHELD = /\[masked\]| #[0-9a-f]{1,4}\b/g;
 const ADDRESS = /\b\d{1,3}(?:\.\d{1,3}){3}\b/g;
 

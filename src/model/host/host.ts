@@ -207,6 +207,20 @@ export interface Kernel {
   limits: Partial<Record<'connections' | 'files' | 'inotify' | 'tasks', { used: number; most: number }>>;
 }
 
+/** A TCP socket that listens, or a UDP one that is bound and has no peer. */
+export interface Socket {
+  protocol: 'TCP' | 'UDP';
+  port: number;
+  /** The loopback address to which it is bound, if it is. */
+  loopback?: string | undefined;
+}
+
+/** A network namespace other than the node's. Its addresses say which pod's it is. */
+export interface PodNetwork {
+  addresses: string[];
+  sockets: Socket[];
+}
+
 export interface ServiceLog {
   source: string;
   service: string;
@@ -236,6 +250,8 @@ export interface Host {
   apiServer: Lookup<ApiServer>;
   etcd: Lookup<Etcd>;
   overlays: Overlay[] | 'unknown';
+  /** Left out where the node's processes cannot be seen. */
+  podNetworks?: PodNetwork[] | undefined;
   disks: Disk[] | 'unknown';
   kernel: Kernel;
   logs: ServiceLog[];

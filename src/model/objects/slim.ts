@@ -11,6 +11,11 @@ const withIdentity = (paths: readonly string[] = []) =>
 const IDENTITY = withIdentity();
 const CONDITIONS = withIdentity(['status.conditions']);
 const WELL_POD = withIdentity(KEPT_OF_WELL_POD);
+/** No template says what such a pod runs and calls. */
+const WELL_LONE_POD = withIdentity([
+  ...KEPT_OF_WELL_POD,
+  ...['command', 'args', 'env', 'readinessProbe', 'livenessProbe'].map((field) => `spec.containers.${field}`),
+]);
 const KEPT = new Map(
   Object.entries(KINDS).flatMap(([kind, { keep }]) => (keep ? [[kind, keep === 'all' || withIdentity(keep)]] : [])),
 );
@@ -18,7 +23,7 @@ const KEPT = new Map(
 function slimPod(whole: Pod): Pod {
   const statuses = [...(whole.status?.containerStatuses ?? []), ...(whole.status?.initContainerStatuses ?? [])];
   const isWell = !whole.printed && isPodWell(whole) && !statuses.some(({ lastState }) => lastState?.terminated);
-  const pod = isWell ? (pick(whole, WELL_POD) as Pod) : whole;
+  const pod = isWell ? (pick(whole, whole.metadata.ownerReferences?.length ? WELL_POD : WELL_LONE_POD) as Pod) : whole;
   const status = isWell
     ? { ...pod.status, conditions: pod.status?.conditions?.filter(({ type }) => type === 'Ready') }
     : pod.status;

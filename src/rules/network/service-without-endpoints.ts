@@ -1,10 +1,11 @@
 import { isInClosingNamespace } from '../../model/cluster/deletion.js';
 import { deadWebhooks, unavailableApis } from '../../model/cluster/extensions.js';
-import { podsLabelled } from '../../model/cluster/selectors.js';
-import { isBroken, isHeadless, podsBehind, type Service, serviceHealth } from '../../model/cluster/services.js';
+import { keyFor, keyOf } from '../../model/cluster/owners.js';
+import { isHeadless, podsBehind, type Service } from '../../model/cluster/services.js';
 import { labelsText } from '../../model/cluster/wording.js';
 import { WEBHOOKS } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
+import { emptinessOf, isPublished, referrerOf } from '../../model/reach/dead-services.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -24,9 +25,9 @@ export default defineRule({
   incidental: true,
   subjects: [{ kind: 'Service', name: 'service', namespace: 'namespace' }],
   likelyCauses: ['workload/crash-loop', 'workload/probe-failing', 'image/pull-failed'],
-  needs: [...WEBHOOKS, 'APIService', 'Namespace'],
+  needs: [...WEBHOOKS, 'APIService', 'Ingress', 'Namespace'],
   inspect: servicesWithoutEndpoints,
-  observes: ['why', 'selector', 'port', 'label'],
+  observes: ['why', 'selector', 'port', 'asked', 'label', 'workload', 'scale', 'caller', 'published', 'unused'],
   perOwner: true,
   explains: {
     dependency: [
@@ -40,12 +41,36 @@ export default defineRule({
     ],
     pod: ['workload/init-container-blocked'],
   },
-  title: { en: 'Service[[ {service}]] has no ready pod behind it', zh: 'Service[[ {service}]] 后面没有就绪的 Pod' },
+  title: {
+    en: 'Service[[ {service}]] has no ready pod behind it[[: it selects {asked}, and the pods have {label}]][[: {scale} is scaled to zero]]',
+    zh: 'Service[[ {service}]] 后面没有就绪的 Pod[[：它选择的是 {asked}，而 Pod 的标签是 {label}]][[：{scale} 已缩容到 0]]',
+  },
   explanation: [
     {
-      en: 'Its selector[[, {selector},]] fits no pod and no workload of the namespace, so clients are refused or get 503.[[ There are pods that fit but for one label, which is {label}.]] If the workload was removed, this Service was left behind.',
-      zh: '它的选择器[[ {selector} ]]匹配不到该命名空间里的任何 Pod 或工作负载，客户端会被拒绝连接或收到 503。[[有些 Pod 只差一个标签就能匹配，它们的标签是 {label}。]]如果工作负载已经删除，那这个 Service 就是残留。',
-      when: 'why=unmatched',
+      en: 'Its selector asks for {asked}, which no pod has, so clients are refused or get 503. It nearly fits[[ {workload}]], whose pods have {label|no such label}.',
+      zh: '它的选择器要求 {asked}，但没有 Pod 带这个标签，客户端会被拒绝连接或收到 503。它与[[ {workload} ]]几乎匹配，那些 Pod 上对应的标签是：{label|无}。',
+      when: 'asked',
+    },
+    {
+      en: 'Its selector fits[[ {workload}]], which is scaled to 0 replicas, so clients are refused or get 503.',
+      zh: '它的选择器匹配[[ {workload}]]，但其副本数为 0，客户端会被拒绝连接或收到 503。',
+      when: 'why=scaled',
+    },
+    {
+      en: 'Its selector[[, {selector},]] fits no pod and no workload of the namespace, so clients are refused or get 503. If the workload was removed, this Service was left behind.',
+      zh: '它的选择器[[ {selector} ]]匹配不到该命名空间里的任何 Pod 或工作负载，客户端会被拒绝连接或收到 503。如果工作负载已经删除，那这个 Service 就是残留。',
+      when: 'why=unmatched & !asked',
+    },
+    { en: '{caller} refers to it.', zh: '{caller} 引用了它。', when: 'caller' },
+    {
+      en: 'It is a {published} Service, published for clients outside the cluster.',
+      zh: '它是 {published} 类型的 Service，供集群外的客户端访问。',
+      when: 'published',
+    },
+    {
+      en: 'No Ingress, and no setting or log that was read, refers to it, so this may be meant.',
+      zh: '没有 Ingress 引用它，已读取的配置和日志里也没有提到它，所以这可能是有意为之。',
+      when: 'unused',
     },
     {
       en: 'Its pods are ready, but none has a port named {port}, which is its targetPort, so it sends traffic nowhere. Give the port that name in the pod template, or target its number.',
@@ -80,6 +105,16 @@ export default defineRule({
         en: "If matching pods are not ready, fix them. If none matches, correct the Service's selector: it must fit the labels of the pod template, not those of the Deployment.",
         zh: '如果匹配的 Pod 未就绪，先修复 Pod。如果没有 Pod 匹配，改正 Service 的 selector：它对应的是 Pod 模板的标签，而不是 Deployment 自身的标签。',
       },
+      when: '!why=scaled',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: 'Find out who scaled it down, and why: a migration or an autoscaler may need it so. If it should run, scale it up.',
+        zh: '先弄清是谁、为什么把它缩容：迁移或自动扩缩容可能需要它保持为 0。如果它应该运行，再扩容。',
+      },
+      run: 'kubectl -n {namespace} scale {scale} --current-replicas=0 --replicas=1',
+      when: 'why=scaled & !unused',
     },
   ],
   references: [
@@ -87,17 +122,6 @@ export default defineRule({
     'https://github.com/kubernetes/ingress-nginx/blob/main/internal/ingress/controller/controller.go',
   ],
 });
-
-/** A pod's labels that fit all of the selector but one, which is then the mistake. */
-function nearMiss({ metadata, spec }: Service, state: State): string | undefined {
-  const selector = Object.entries(spec?.selector ?? {});
-  for (const [i, [key]] of selector.length > 1 ? selector.entries() : []) {
-    const [pod] = podsLabelled(metadata.namespace, Object.fromEntries(selector.toSpliced(i, 1)), state);
-    const value = pod?.metadata.labels?.[key];
-    if (value) return `${key}=${value}`;
-  }
-  return undefined;
-}
 
 /** That these have no pods at all is said by the finding about the webhook or the API, with what to do about it. */
 const servicesOfExtensions = (state: State): Set<string> =>
@@ -108,25 +132,41 @@ const servicesOfExtensions = (state: State): Set<string> =>
     ].map((service) => `${service?.namespace}/${service?.name}`),
   );
 
+const isAskedAbout = (service: Service, state: State): boolean =>
+  Boolean(state.focus?.objects?.some((one) => keyOf(one) === keyFor(service)));
+
 function* servicesWithoutEndpoints(state: State): Generator<Observation> {
   for (const service of state.all('Service')) {
-    const why = serviceHealth(service, state);
+    const { why, nearMiss, scaled } = emptinessOf(service, state) ?? {};
+    if (!why || isInClosingNamespace(service, state)) continue;
+    const { namespace, name } = service.metadata;
+    const mayBeMeant = why === 'scaled' || (why === 'unmatched' && !nearMiss);
+    const caller = mayBeMeant ? referrerOf(service, state) : undefined;
+    const isWanted = Boolean(caller) || isAskedAbout(service, state);
     // Monitoring charts make headless Services for components that may not be there.
-    if (!isBroken(why) || (/unmatched|empty/.test(why) && isHeadless(service)) || isInClosingNamespace(service, state))
-      continue;
-    if (
-      why === 'unmatched' &&
-      state.derive(servicesOfExtensions).has(`${service.metadata.namespace}/${service.metadata.name}`)
-    )
-      continue;
+    if (/unmatched|empty|scaled/.test(why) && isHeadless(service) && !isWanted) continue;
+    if (mayBeMeant && state.derive(servicesOfExtensions).has(`${namespace}/${name}`)) continue;
+    const published = mayBeMeant && !caller && isPublished(service) ? service.spec?.type : undefined;
+    const isRisk = mayBeMeant && !isWanted && !published;
+    // A workload that is parked with its Service is nothing to report, unless a description shows the empty Service.
+    if (isRisk && scaled && !service.printed) continue;
     const selector = labelsText(service.spec?.selector);
     const port = why === 'portless' ? service.spec?.ports?.map(({ targetPort }) => targetPort).join(', ') : undefined;
     const pods = `${why === 'unready' ? '0 ready of ' : ''}${podsBehind(service, state).length}`;
-    const counted = why === 'empty' || !state.isListed('Pod', service.metadata.namespace) ? '' : ` (pods: ${pods})`;
+    const counted = why === 'empty' || !state.isListed('Pod', namespace) ? '' : ` (pods: ${pods})`;
     const text = `Selector: ${selector}${counted}${port ? ` TargetPort: ${port}` : ''} Endpoints: <none>`;
-    const label = why === 'unmatched' ? nearMiss(service, state) : undefined;
+    const workload = scaled ? keyFor(scaled) : nearMiss && keyOf(nearMiss.owner);
     yield observationOn(service, state, text, {
-      facts: { service: service.metadata.name, why: why === 'empty' ? undefined : why, selector, port, label },
+      facts: {
+        service: name,
+        why: why === 'empty' ? undefined : why,
+        ...{ selector, port, workload, caller, published },
+        asked: nearMiss?.asked,
+        label: nearMiss?.label,
+        scale: scaled && `${scaled.kind.toLowerCase()}/${scaled.metadata.name}`,
+        unused: isRisk ? 'true' : undefined,
+      },
+      isRisk,
     });
   }
 }
