@@ -25,7 +25,7 @@ export default defineRule({
   incidental: true,
   subjects: [{ kind: 'Service', name: 'service', namespace: 'namespace' }],
   likelyCauses: ['workload/crash-loop', 'workload/probe-failing', 'image/pull-failed'],
-  needs: [...WEBHOOKS, 'APIService', 'Ingress', 'Namespace'],
+  needs: [...WEBHOOKS, 'APIService', 'Ingress', 'Namespace', 'hosts'],
   inspect: servicesWithoutEndpoints,
   observes: ['why', 'selector', 'port', 'asked', 'label', 'workload', 'scale', 'caller', 'published', 'unused'],
   perOwner: true,
