@@ -4,6 +4,10 @@ import type { State } from './state.js';
 
 const LOG_TAIL = 4096;
 
+export function addLogTail({ logTails }: State, pod: string, log: string): void {
+  logTails.set(pod, `${logTails.get(pod) ?? ''}\n${log.slice(-LOG_TAIL)}`);
+}
+
 /** Adds what an entry says of how things stand. */
 export function addToState(state: State, entry: LiveEntry | PrintedEntry): void {
   const { survey } = state;
@@ -33,12 +37,10 @@ export function addToState(state: State, entry: LiveEntry | PrintedEntry): void 
     case 'focus':
       state.focus = entry.focus;
       break;
-    case 'log': {
-      const key = `${entry.log.namespace}/${entry.log.pod}`;
-      state.logTails.set(key, `${state.logTails.get(key) ?? ''}\n${entry.log.text.slice(-LOG_TAIL)}`);
+    case 'log':
+      addLogTail(state, `${entry.log.namespace}/${entry.log.pod}`, entry.log.text);
       if (survey) survey.logs++;
       break;
-    }
     case 'probe':
       state.probes.push(entry.probe);
       if (survey && entry.probe.of === 'server' && !entry.probe.from) survey.isComplete = false;

@@ -18,6 +18,7 @@ import { RULES_WITH_CODE } from './checks.js';
 import { confirmations } from './confirm.js';
 import { Crashes } from './crashes.js';
 import { inspect } from './inspect.js';
+import { addLogTails } from './log-tails.js';
 import { withoutRetold } from './retold.js';
 
 type Summary = Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
@@ -74,6 +75,7 @@ export function weighState(state: State, observer: Observer, texts: readonly Str
     texts.flatMap(({ tally }) => [...tally.sightings.values()].flatMap(({ place }) => place.node ?? [])),
   );
   mergeViews(state);
+  addLogTails(state, texts);
   const crashes = new Crashes();
   const { streams, passedOver } = inspect(state, observer, RULES_WITH_CODE, crashes);
   const judge = judgeBy(state, RULES_WITH_CODE);

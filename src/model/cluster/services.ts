@@ -1,11 +1,11 @@
 import { DIALS } from '../../text/masking/plain-arguments.js';
 import { SECOND } from '../../text/time.js';
-import { present } from '../lookup.js';
 import { isPodWell } from '../objects/health.js';
 import type { KubeObject, ObjectOf, Pod } from '../objects/object-types.js';
 import { containersOf } from '../objects/pod-template.js';
 import { isManifest, isShown } from '../objects/shown.js';
 import type { State } from '../state.js';
+import { configuredAddresses, podSpecOf, serviceAt } from './addresses.js';
 import { groupBy } from './grouping.js';
 import { isFailing, podHealth } from './pod-health.js';
 import { ownersLabelling, podsLabelled, templateOf, type Workload } from './selectors.js';
@@ -102,8 +102,7 @@ const hostsIn = (text: string): string[] => [
 /** The host names in a pod's or a template's variables, commands and log. */
 export function hostsNamedBy(owner: KubeObject, state: State): string[] {
   const { namespace, name } = owner.metadata;
-  const spec = owner.kind === 'Pod' ? (owner as Pod).spec : templateOf(owner)?.spec;
-  const hosts = containersOf(spec).flatMap(({ env = [], command = [], args = [], readinessProbe }) => {
+  const hosts = containersOf(podSpecOf(owner)).flatMap(({ env = [], command = [], args = [], readinessProbe }) => {
     const line = [...command, ...args, ...(readinessProbe?.exec?.command ?? [])].join(' ').replace(WITHHELD, '');
     return [
       ...(DIALS.test(line) ? (line.match(HOST) ?? []) : hostsIn(line)),
@@ -113,22 +112,14 @@ export function hostsNamedBy(owner: KubeObject, state: State): string[] {
     ];
   });
   const log = owner.kind === 'Pod' ? state.logTails.get(`${namespace}/${name}`) : undefined;
-  return [...new Set([...hosts, ...hostsIn(log ?? '')])];
+  const configured = configuredAddresses(owner, state).map(({ host }) => host);
+  return [...new Set([...hosts, ...configured, ...hostsIn(log ?? '')])];
 }
-
-const servicesByAddress = (state: State) => groupBy(state.all('Service'), ({ spec }) => spec?.clusterIP);
 
 /** The Services that a pod or a workload calls, apart from its own. */
 export function servicesCalledBy(caller: KubeObject, state: State): Service[] {
   const own = caller.metadata.namespace;
-  const find = (namespace: string | undefined, name = '') => present(state.find('Service', namespace, name));
-  const services = hostsNamedBy(caller, state).flatMap((host) => {
-    const labels = host.replace(/\.svc(?:\..*)?$|\.$/, '').split('.');
-    const [last, before] = [labels.at(-1), labels.at(-2)];
-    // "db", "db.shop", and a StatefulSet's "db-0.db" or "db-0.db.shop".
-    const named = (labels.length <= 3 && find(last, before)) || ((!before || /-\d+$/.test(before)) && find(own, last));
-    return named || (state.derive(servicesByAddress).get(host) ?? []);
-  });
+  const services = hostsNamedBy(caller, state).flatMap((host) => serviceAt(host, own, state) ?? []);
   const labels = (caller.kind === 'Pod' ? caller : templateOf(caller))?.metadata?.labels ?? {};
   const isOwn = ({ metadata, spec }: Service): boolean =>
     metadata.namespace === own &&

@@ -9,6 +9,10 @@ const withheld = (value: string): string => (WITHHELD.test(value) ? value : inPl
 const allWithheld = (values: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key, withheld(String(value))]));
 
+/** `AUTH_HOST` is the host of a service called auth. */
+const isServiceAddress = (name: string, value: string): boolean =>
+  /_(?:host|addr|address|port)$/i.test(name) && isPlainSetting(name.replace(/auth/gi, ''), value);
+
 /** Any variable may hold a password, so only addresses and plain settings are kept. */
 function safeVariable(variable: EnvVar): EnvVar {
   const { name, value } = variable;
@@ -16,7 +20,7 @@ function safeVariable(variable: EnvVar): EnvVar {
   if (!value || WITHHELD.test(value) || name === 'CATTLE_CA_CHECKSUM') return variable;
   const origin = originOf(value);
   if (origin) return value === origin ? variable : { name, value: `${origin} ${inPlaceOf(value)}` };
-  return isPlainSetting(name, value) ? variable : { name, value: inPlaceOf(value) };
+  return isPlainSetting(name, value) || isServiceAddress(name, value) ? variable : { name, value: inPlaceOf(value) };
 }
 
 function safeProbe<P extends Pick<Probe, 'httpGet' | 'exec'>>(probe: P | undefined): P | undefined {

@@ -1,5 +1,6 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
 import { AGENT_SETTINGS, keptOfSecret } from '../rancher/kept.js';
+import { addressesInData } from './address-settings.js';
 import { isPodWell } from './health.js';
 import { isKnownKind, KEPT_ANNOTATIONS, KEPT_OF_WELL_POD, KINDS } from './kind-table.js';
 import { type KnownKind, type KubeObject, type ObjectOf, type Pod, qualifiedKind } from './object-types.js';
@@ -75,7 +76,7 @@ const TRIM: { [K in KnownKind]?: (object: ObjectOf<K>) => ObjectOf<K> } = {
 
 /**
  * The object without what no rule reads: memory stays small, and no Secret's or ConfigMap's data is held, but
- * for a machine's failed plan in a dump. Slimming it again changes nothing.
+ * for hosts, ports and a machine's failed plan in a dump. Slimming it again changes nothing.
  */
 export function slim(original: KubeObject): KubeObject {
   const { managedFields: _, annotations, ...rest } = original.metadata;
@@ -85,5 +86,6 @@ export function slim(original: KubeObject): KubeObject {
   const fields = KEPT.get(kind) ?? (whole.status?.conditions ? CONDITIONS : IDENTITY);
   const object = fields === true ? whole : (pick(whole, fields) as KubeObject);
   const trim = isKnownKind(kind) ? (TRIM[kind] as ((object: unknown) => KubeObject) | undefined) : undefined;
-  return trim?.(object) ?? object;
+  const trimmed = trim?.(object) ?? object;
+  return kind === 'Secret' || kind === 'ConfigMap' ? { ...trimmed, ...addressesInData(whole) } : trimmed;
 }

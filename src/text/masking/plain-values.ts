@@ -18,6 +18,17 @@ export function originOf(value: string): string | undefined {
   return host && `${scheme}${host}`;
 }
 
+const ADDRESS_NAME =
+  /(?:^|[_.-])(?:host(?:name)?|addr(?:ess)?|server|service|backend|upstream|endpoint|port|url|uri|dsn)$/i;
+const ADDRESS = /^[a-z0-9][a-z0-9.-]{0,252}(?::\d{1,5})?$/;
+
+/** The last word of a name says what it holds: AUTH_DB_HOST is a host. */
+export const isAddressName = (name: string): boolean => ADDRESS_NAME.test(name);
+
+/** The host or port that a setting gives, and of a URL its scheme and host. */
+export const addressIn = (name: string, value: string): string | undefined =>
+  originOf(value) ?? (isAddressName(name) && ADDRESS.test(value) ? value : undefined);
+
 /** Sixteen bits: enough to see that a value changed, and too few to find the value by. */
 export function fingerprint(value: string): string {
   let hash = 0x811c9dc5;

@@ -1,0 +1,20 @@
+import { addLogTail } from '../../model/fill-state.js';
+import type { State } from '../../model/state.js';
+import type { Stream } from '../match/tally.js';
+
+const MOST_LINES = 8;
+const LONGEST_LINE = 1000;
+
+/** A pod's log in a file is not kept, so its errors stand in for its last lines. */
+export function addLogTails(state: State, texts: readonly Stream[]): void {
+  const fetched = new Set(state.logTails.keys());
+  for (const { origin, tally } of texts) {
+    const key = `${origin.namespace}/${origin.pod}`;
+    if (!origin.pod || fetched.has(key)) continue;
+    const known = [...tally.sightings.values()].flatMap(({ samples }) => samples.slice(-1));
+    const errors = [...known, ...tally.unexplained.values(), ...tally.lastWords.values()];
+    const last = errors.sort((a, b) => a.line - b.line).slice(-MOST_LINES);
+    addLogTail(state, key, last.map(({ text }) => text.slice(0, LONGEST_LINE)).join('\n'));
+  }
+  state.forgetDerived();
+}
