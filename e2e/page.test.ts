@@ -59,6 +59,32 @@ test.each(readdirSync('test/fixtures/posts'))(
   },
 );
 
+test('each paste is a piece of its own, which can be edited, and the later is the newer', async () => {
+  const files = {
+    paste: '[ERROR FileExisting-conntrack]: conntrack not found in system path',
+    'paste-2': 'kernel: nf_conntrack: table full, dropping packet',
+    'paste-3': '$ type conntrack\nconntrack is /usr/sbin/conntrack',
+  };
+  const { page, trouble } = await open();
+  for (const text of Object.values(files)) {
+    await page.click('#paste');
+    await page.keyboard.insertText(text);
+    await page.keyboard.press('Control+Enter');
+    if (text !== files['paste-3']) await page.click('text=Edit or add evidence');
+  }
+  const { findings } = await expectSame(page, folderWith(files), Object.keys(files));
+  expect(findings.map(({ id, status }) => `${id} ${status}`)).toEqual([
+    'network/conntrack-full current',
+    'node/required-tool-missing past',
+  ]);
+  await page.click('text=Edit or add evidence');
+  expect(await seriousFaults(page)).toEqual([]);
+  await page.getByLabel('Pasted text 3').fill('');
+  await page.keyboard.press('Control+Enter');
+  await expectSame(page, folderWith(files), ['paste', 'paste-2']);
+  expect(trouble).toEqual([]);
+});
+
 test('archives, encodings, objects, certificates and damage read as on the command line', async () => {
   const post = (name) => fixture(`posts/${name}.txt`);
   const long = gzipSync(PASTE + fixture('healthy-start/etcd.log'));

@@ -62,6 +62,7 @@ export type LiveEntry =
 /** What the text that a command printed shows. It may have lost lines, so a list in it proves less than the API's. */
 export type PrintedEntry =
   | { type: 'host-view'; view: HostView }
+  | Extract<ClusterEntry, { type: 'object' }>
   | { type: 'view'; view: View }
   | { type: 'listed'; kind: string; namespace?: string | undefined; isPrinted: true };
 

@@ -1,5 +1,6 @@
 import type { Distro } from '../model/distro.js';
 import type { Host } from '../model/host/host.js';
+import type { Viewed } from '../model/host/shown.js';
 import type { Need } from '../model/needs.js';
 import type { Observation } from '../model/observation.js';
 import type { RecordForm } from '../model/record.js';
@@ -81,6 +82,8 @@ export interface Complaint {
   count: number;
   /** The node that wrote it or that it is about, if that node was read. */
   host: Host | undefined;
+  /** What commands printed on any machine, for a question that is not about one node. */
+  anywhere: Viewed;
 }
 
 /** What recognises a record. */

@@ -7,6 +7,7 @@ import { addToState } from '../../model/fill-state.js';
 import type { Report } from '../../model/report/report.js';
 import type { Recogniser } from '../../rules/rule.js';
 import { LONGEST_TRANSCRIPT, MARKED_WITHIN, mayHoldOutput } from '../../sources/transcripts/marks.js';
+import { READERS_WITH_OBJECTS } from '../../sources/transcripts/objects.js';
 import { readTranscript } from '../../sources/transcripts/transcript.js';
 
 export interface TextOptions extends Preferences {
@@ -24,7 +25,7 @@ export function diagnoseText(text: string, options: TextOptions = {}): Report {
   scan.add(origin, new TextEncoder().encode(lines));
   const reading = { ...emptyReading(scan.observer), streams: scan.streams };
   const entries = mayHoldOutput(lines.slice(0, MARKED_WITHIN))
-    ? readTranscript(lines.slice(0, LONGEST_TRANSCRIPT), origin)
+    ? readTranscript(lines.slice(0, LONGEST_TRANSCRIPT), origin, undefined, READERS_WITH_OBJECTS)
     : [];
   for (const entry of entries) addToState(reading.state, entry);
   return conclude(reading.state.isEmpty ? reading : { ...reading, weighState }, options);

@@ -2,6 +2,7 @@ import { isFailing, podHealth } from '../../model/cluster/pod-health.js';
 import { isWell } from '../../model/objects/health.js';
 import { conditionOf, isKind, type KubeObject } from '../../model/objects/object-types.js';
 import { isManifest } from '../../model/objects/shown.js';
+import { isLaterPiece } from '../../model/pieces.js';
 import type { Origin } from '../../model/record.js';
 import type { State } from '../../model/state.js';
 import { MINUTE, parseTime } from '../../text/time.js';
@@ -27,7 +28,7 @@ export function verdictOfObjects(sighting: TimedSighting, state: State): ReturnT
   const isOwnLog = origin.pod !== undefined && origin.pod === place.pod;
   // A static pod's log outlives its object when the API server is down, and a refused pod never had one.
   if (object === 'absent') return !isOwnLog && subject?.name === (place.pod ?? place.object?.name) ? 'past' : otherwise;
-  if (isManifest(object)) return undefined;
+  if (isManifest(object) || isLaterPiece(origin.source, state.provenanceOf(object).source)) return undefined;
   if (object.printed) return verdictOfPrinted(sighting, object, state) ?? (isOwnLog ? otherwise : undefined);
   // A pod that is ready between two crashes is not well.
   const well = isWell(object) && !(state.survey && isKind(object, 'Pod') && isFailing(object, state));

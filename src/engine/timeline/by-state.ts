@@ -1,5 +1,7 @@
 import type { Host } from '../../model/host/host.js';
+import type { Viewed } from '../../model/host/shown.js';
 import { present } from '../../model/lookup.js';
+import { isLaterPiece } from '../../model/pieces.js';
 import type { State } from '../../model/state.js';
 import type { Complaint, Rule } from '../../rules/rule.js';
 import { elapsed } from '../../text/time.js';
@@ -17,18 +19,23 @@ function hostOf({ stream: { origin }, place }: TimedSighting, state: State): Hos
   return state.hosts.get(node ?? '') ?? (node === undefined && !other && only?.isOnlyShown ? only : undefined);
 }
 
+const allShown = (state: State): Viewed => ({ views: [...state.hosts.values()].flatMap(({ views = [] }) => views) });
+
 export function complaintOf(sighting: TimedSighting, state: State): Complaint {
   const { ended, samples, count } = sighting;
   const host = hostOf(sighting, state);
   const now = host?.time ?? state.now;
-  return { facts: samples[0]?.facts ?? {}, time: ended && now + elapsed(now, ended.time) - ended.least, count, host };
+  const time = ended && now + elapsed(now, ended.time) - ended.least;
+  return { facts: samples[0]?.facts ?? {}, time, count, host, anywhere: state.derive(allShown) };
 }
 
-/** Output that stands above a message in one text may be older than it, and so cannot show it to be over. */
-function asShownSince({ stream, last }: TimedSighting, host: Host | undefined): Host | undefined {
-  if (!host?.views) return host;
-  const views = host.views.filter(({ source, lastLine }) => source !== stream.origin.source || lastLine >= last.line);
-  return { ...host, views };
+/** Output that stands above a message, in one text or an earlier piece, may be older than it, and so cannot show it to be over. */
+function asShownSince<V extends Viewed>({ stream: { origin }, last }: TimedSighting, shown: V): V {
+  if (!shown.views) return shown;
+  const views = shown.views.filter(({ source, lastLine }) =>
+    source === origin.source ? lastLine >= last.line : !isLaterPiece(origin.source, source),
+  );
+  return { ...shown, views };
 }
 
 /** State outranks messages: the node that wrote one, its rule's own test, and then its object may each show it to be over. */
@@ -38,7 +45,12 @@ export function judgeBy(state: State, rules: readonly Rule[]): StateJudge {
     const { host, time, ...said } = complaintOf(sighting, state);
     const onHost = host && time !== undefined ? verdictOfHost(sighting, { host, time, state }) : undefined;
     if (onHost) return onHost;
-    const isOver = whole.get(sighting.id)?.isOver?.({ ...said, time, host: asShownSince(sighting, host) }, state);
+    const isOver = whole
+      .get(sighting.id)
+      ?.isOver?.(
+        { ...said, time, host: host && asShownSince(sighting, host), anywhere: asShownSince(sighting, said.anywhere) },
+        state,
+      );
     return isOver ? 'past' : verdictOfObjects(sighting, state);
   };
 }

@@ -41,7 +41,55 @@ export interface Container {
   attempt?: number | undefined;
 }
 
+export interface Figure {
+  of:
+    | 'cpus'
+    | 'hostName'
+    | 'digest'
+    | 'inotifyInstances'
+    | 'openFiles'
+    | 'openFilesLimit'
+    | 'cgroup'
+    | 'controllers'
+    | 'fileSystemType'
+    | 'profile'
+    | 'clusterId'
+    | 'diskWait'
+    | 'folderSize'
+    | 'processSize'
+    | 'processThreads'
+    | 'blockedProcess'
+    | 'busySource'
+    | 'pathMtu'
+    | 'packets'
+    | 'multipathDevice'
+    | 'iptablesMode'
+    | 'criPlugin'
+    | 'freeInPool'
+    | 'poolProblems'
+    | 'chartRepository'
+    | 'chartVersion'
+    | 'rejections';
+  value: string;
+}
+
 export interface ShownItems {
+  figure: Figure;
+  /** `type` is undefined for a link, and where it is not shown. */
+  file: { path: string; isThere: boolean; type?: 'file' | 'folder' | undefined };
+  program: { name: string; isInstalled: boolean };
+  mount: { path: string; type: string; isReadOnly: boolean };
+  image: { name: string; isComplete: boolean };
+  /** `value` is undefined where the kernel has no such setting. */
+  kernelSetting: { name: string; value: string | undefined };
+  /** A key of a file, a flag without its dashes, or a variable. */
+  setting: { name: string; value: string };
+  /** Of a certificate or a request for one. `address` is the port that served it. */
+  altNames: { address: string | undefined; names: string[] };
+  permission: { user: string; verb: string; resource: string; namespace: string | undefined; isAllowed: boolean };
+  servedKind: { name: string; plural: string; version: string };
+  /** `owner` is as in `secret shop/db`. */
+  dataKey: { owner: string; key: string };
   unit: Unit;
   fileSystem: FileSystem;
   /** In bytes. */
@@ -87,7 +135,7 @@ export interface HostView {
   items: Shown[];
 }
 
-interface Viewed {
+export interface Viewed {
   views?: readonly HostView[] | undefined;
 }
 

@@ -6,6 +6,7 @@ import { containersOf } from '../objects/pod-template.js';
 import { isManifest } from '../objects/shown.js';
 import { slim } from '../objects/slim.js';
 import type { View } from '../objects/view.js';
+import { isLaterPiece } from '../pieces.js';
 import type { State } from '../state.js';
 import { overlay } from './overlay.js';
 import { printTimeOf, type Shown } from './print-time.js';
@@ -61,11 +62,20 @@ function disagree(one: KubeObject, other: KubeObject): boolean {
  */
 function currentOf(views: readonly View[]): Set<View> {
   const deciding = views.reduce((known, next) => {
-    if (next.source === known.source)
+    if (next.source === known.source || isLaterPiece(next.source, known.source))
       return isWell(next.object) === undefined && !disagree(known.object, next.object) ? known : next;
     return isWell(known.object) === undefined || (isWell(known.object) && isWell(next.object) === false) ? next : known;
   });
   return new Set(views.filter(({ object }) => !disagree(object, deciding.object)));
+}
+
+/** A whole object holds, unless a view that came after it, in its text or a later piece, says otherwise. */
+function isOutdated(object: KubeObject, views: readonly View[], state: State): boolean {
+  const { source, line } = state.provenanceOf(object);
+  const last = views.at(-1) as View;
+  return (
+    (last.source === source ? last.line > line : isLaterPiece(last.source, source)) && disagree(object, last.object)
+  );
 }
 
 const timeBefore = (age: number | undefined, state: State): string | undefined =>
@@ -164,7 +174,7 @@ export function mergeViews(state: State): void {
     const unplaced = present(state.find(kind, undefined, name));
     let object =
       present(state.find(kind, namespace, name)) ?? (unplaced && isManifest(unplaced) ? unplaced : undefined);
-    if (shown.views.length && (!object || isManifest(object))) {
+    if (shown.views.length && (!object || isManifest(object) || isOutdated(object, shown.views, state))) {
       const [printed, richest] = merged(shown, object, state);
       if (object) state.remove(object);
       state.addPrinted(slim(printed), richest, shown.views);

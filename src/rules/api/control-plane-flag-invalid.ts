@@ -1,3 +1,4 @@
+import { borneOutBy, settingShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -26,6 +27,8 @@ export default defineRule({
       'provisioning/probes-pending',
     ],
   },
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => borneOutBy(settingShown(host, facts.flag?.replace(/^-+/, ''))),
   title: {
     en: 'A control-plane component refuses its flags[[: {flag}]][[: {plugin}]]',
     zh: '控制平面组件的启动参数有误[[：{flag}]][[：{plugin}]]',

@@ -1,4 +1,6 @@
-import { defineRule, type Examples } from '../rule.js';
+import { borneOutBy, ONLY_FITS } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
   id: 'api/kind-not-served',
@@ -31,6 +33,14 @@ export default defineRule({
   ],
   details: ['in version {version}', 'failed to list *{_}.{missingKind}:'],
   explains: { pod: ['workload/crash-loop', 'workload/job-failed'], node: ['dns/coredns-not-ready'] },
+  needs: ['hosts'],
+  confirm: (complaint) =>
+    borneOutBy(
+      complaint.facts.version !== undefined &&
+        servedAs(complaint).find(({ version }) => version !== complaint.facts.version),
+      ONLY_FITS,
+    ),
+  isOver: (complaint) => servedAs(complaint).some(({ version }) => version === complaint.facts.version),
   title: {
     en: 'The cluster does not serve {missingKind|this kind of object}[[ in {version}]]',
     zh: '集群不支持该资源类型[[ {missingKind}]][[（{version}）]]',
@@ -70,6 +80,10 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/cli-runtime/pkg/resource/mapper.go',
   ],
 });
+
+/** api-resources shows only the preferred version of each group. */
+const servedAs = ({ anywhere, facts }: Complaint) =>
+  shownOn(anywhere, 'servedKind').filter(({ name, plural }) => [name, plural].includes(facts.missingKind ?? ''));
 
 export const examples: Examples = {
   match: [

@@ -1,6 +1,14 @@
-import { defineRule, type Examples } from '../rule.js';
+import { borneOutBy } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 
 const OTHER_FAULTS = ['connection is unauthorized', 'can only access', 'only its own Node'] as const;
+
+const CAN_I = 'kubectl auth can-i {verb} {resource}[[.{group}]] --as={user}';
+const ASK = {
+  en: 'As an administrator, ask whether this identity may do it now. With --list in place of the verb and resource, it shows all that is allowed.',
+  zh: '以管理员身份确认该身份现在是否有这项权限。把动词和资源换成 --list，可列出它的全部权限。',
+};
 
 export default defineRule({
   id: 'api/rbac-forbidden',
@@ -63,6 +71,12 @@ export default defineRule({
     cluster: ['rancher/impersonation-failed'],
   },
   recovery: ['successfully acquired lease kube-system/kube-scheduler'],
+  needs: ['hosts'],
+  confirm: (complaint) => {
+    const shown = permissionOf(complaint);
+    return borneOutBy(shown?.isAllowed === false && shown);
+  },
+  isOver: (complaint) => permissionOf(complaint)?.isAllowed === true,
   title: {
     en: 'RBAC does not let {user|the client} {verb|access} {resource|what it asks for}',
     zh: 'RBAC 拒绝了[[ {user} 的]]请求[[（{verb} {resource}）]]',
@@ -86,12 +100,11 @@ export default defineRule({
   check: [
     {
       where: 'cluster',
-      why: {
-        en: 'As an administrator, ask whether this identity may do it now. With --list in place of the verb and resource, it shows all that is allowed.',
-        zh: '以管理员身份确认该身份现在是否有这项权限。把动词和资源换成 --list，可列出它的全部权限。',
-      },
-      run: 'kubectl auth can-i {verb} {resource}[[.{group}]] --as={user}[[ -n {targetNamespace}]]',
+      why: ASK,
+      run: `${CAN_I} -n {targetNamespace}`,
+      when: 'targetNamespace',
     },
+    { where: 'cluster', why: ASK, run: `${CAN_I} -A`, when: '!targetNamespace' },
   ],
   fix: [
     {
@@ -130,6 +143,16 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/registry/rbac/validation/rule.go',
   ],
 });
+
+/** The answer to the very request that was refused. Without a namespace, kubectl asks about its own unless it is told -A. */
+const permissionOf = ({ anywhere, facts }: Complaint) =>
+  shownOn(anywhere, 'permission').findLast(
+    ({ user, verb, resource, namespace }) =>
+      user === facts.user &&
+      verb === facts.verb &&
+      resource === [facts.resource, facts.group].filter(Boolean).join('.') &&
+      namespace === (facts.targetNamespace ?? '*'),
+  );
 
 export const examples: Examples = {
   match: [

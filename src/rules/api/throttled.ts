@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown, ONLY_FITS } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -11,6 +12,13 @@ export default defineRule({
   settles: true,
   explains: { cluster: ['api/leader-election-lost', 'node/not-ready'] },
   likelyCauses: ['etcd/slow-disk', 'distro/datastore-slow'],
+  needs: ['hosts'],
+  // The counter runs from the server's start.
+  confirm: ({ anywhere }) =>
+    borneOutBy(
+      figuresShown(anywhere, 'rejections').find(({ value }) => Number(value) > 0),
+      ONLY_FITS,
+    ),
   title: { en: 'The API server is turning requests away', zh: 'API Server 过载，正在拒绝请求（429）' },
   explanation: [
     {

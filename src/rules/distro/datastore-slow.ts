@@ -1,3 +1,4 @@
+import { slowDiskShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -23,6 +24,8 @@ export default defineRule({
       'api/throttled',
     ],
   },
+  needs: ['hosts'],
+  confirm: ({ host }) => slowDiskShown(host),
   title: {
     en: 'The SQL datastore is slow or locked[[ (a query took {duration})]]',
     zh: 'SQL 数据存储响应慢或被锁[[（一次查询耗时 {duration}）]]',

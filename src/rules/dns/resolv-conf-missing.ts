@@ -1,3 +1,4 @@
+import { borneOutBy, fileShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -18,6 +19,12 @@ export default defineRule({
       'network/cni-not-initialized',
     ],
   },
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown = fileShown(host, facts.file);
+    return borneOutBy(shown?.isThere === false && shown);
+  },
+  isOver: ({ host, facts }) => fileShown(host, facts.file)?.type === 'file',
   title: {
     en: "The kubelet's resolver file[[ {file}]] does not exist",
     zh: 'kubelet 使用的 DNS 配置文件[[ {file} ]]不存在',

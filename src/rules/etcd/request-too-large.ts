@@ -33,7 +33,7 @@ export default defineRule({
         en: "In the manifests' or chart's folder, find the large files.",
         zh: '在清单或 chart 目录下找出大文件。',
       },
-      run: 'find . -type f -size +200k -exec ls -lh {} +',
+      run: 'find . -type f -size +200k',
     },
   ],
   fix: [

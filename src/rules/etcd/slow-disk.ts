@@ -1,3 +1,4 @@
+import { slowDiskShown } from '../../model/host/answers.js';
 import { etcdStatusOf } from '../../model/host/etcd.js';
 import { isApiAnswering } from '../../model/host/services.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -35,6 +36,7 @@ export default defineRule({
     etcdStatusOf(host)?.leader !== undefined &&
     isApiAnswering(host, state) &&
     ((count < 100 && !/\ds$/.test(facts.took ?? '')) || host.time - time > 60_000),
+  confirm: ({ host }) => slowDiskShown(host),
   title: {
     en: 'etcd is answering slowly[[ (an operation took {took})]]',
     zh: 'etcd 响应缓慢[[（一次操作耗时 {took}）]]',

@@ -1,3 +1,4 @@
+import { isImageShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -8,6 +9,8 @@ export default defineRule({
   explains: { dependency: ['network/service-without-endpoints'], pod: ['effect/image-unavailable'] },
   likelyCauses: ['node/disk-full'],
   perOwner: true,
+  needs: ['hosts'],
+  isOver: ({ host, facts }) => isImageShown(host, facts.image),
   title: {
     en: '{image|The image} is not on the node, and its pull policy is Never',
     zh: '节点上没有镜像[[ {image}]]，而拉取策略是 Never',

@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, unbroken } from '../shell.js';
 
@@ -15,6 +16,11 @@ export default defineRule({
   ],
   details: ['in pools: [{pool}]'],
   explains: { pod: ['workload/rollout-stalled'], node: ['runtime/sandbox-create-failed'] },
+  needs: ['hosts'],
+  confirm: ({ anywhere }) => {
+    const pools = figuresShown(anywhere, 'freeInPool');
+    return borneOutBy(pools.every(({ value }) => value === '0') && pools[0]);
+  },
   title: { en: 'Calico has no pod address to give[[ from {pool}]]', zh: 'Calico 的 IP 池[[ {pool} ]]没有可分配的地址' },
   explanation: [
     {

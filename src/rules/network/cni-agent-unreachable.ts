@@ -57,7 +57,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'The first file here is the one in use.', zh: '排在第一的文件就是当前生效的配置。' },
-      run: 'ls {@cniDir}',
+      run: 'ls -l {@cniDir}',
     },
   ],
   fix: [

@@ -1,3 +1,4 @@
+import { fileShown } from '../../model/host/answers.js';
 import type { Host } from '../../model/host/host.js';
 import { observationOnHost } from '../../model/host/observation.js';
 import { answerOf } from '../../model/host/services.js';
@@ -23,7 +24,8 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: missingCniPlugins,
-  isOver: ({ host }) => host !== undefined && hasCniPlugins(host),
+  isOver: ({ host, facts }) =>
+    (host !== undefined && hasCniPlugins(host)) || fileShown(host, `${facts.path}/${facts.plugin}`)?.type === 'file',
   title: {
     en: 'The CNI plugin[[ {plugin}]] is not installed[[ in {path}]]',
     zh: '[[{path} 下]]缺少 CNI 插件[[ {plugin}]]',
@@ -45,7 +47,7 @@ export default defineRule({
         en: 'Compare what is installed with what the configuration calls.',
         zh: '对比已安装的插件和配置里要调用的插件。',
       },
-      run: 'ls {path|/opt/cni/bin}\ngrep -r \'"type"\' {@cniDir}',
+      run: 'ls -lL {path|/opt/cni/bin}\ngrep -r \'"type"\' {@cniDir}',
     },
   ],
   fix: [
@@ -82,7 +84,7 @@ export const examples: Examples = {
       input:
         'Warning FailedCreatePodSandBox 2m (x9 over 6m) kubelet Failed to create pod sandbox: rpc error: code = Unknown desc = failed to setup network for sandbox "9f1c": plugin type="loopback" failed (add): failed to find plugin "loopback" in path [/opt/cni/bin]',
       facts: { plugin: 'loopback', path: '/opt/cni/bin' },
-      command: 'ls /opt/cni/bin',
+      command: 'ls -lL /opt/cni/bin',
     },
   ],
   ignore: ['level=info msg="Installed /host/opt/cni/bin/calico"'],

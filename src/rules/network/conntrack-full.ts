@@ -1,3 +1,4 @@
+import { borneOutBy, kernelSettingShown } from '../../model/host/answers.js';
 import { reachedLimit } from '../../model/host/limits.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -19,6 +20,11 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: (host) => reachedLimit(host, 'connections'),
+  // A table that was full in a burst may be empty now, so a low count refutes nothing.
+  confirm: ({ host }) => {
+    const [count, most] = ['count', 'max'].map((end) => kernelSettingShown(host, `net.netfilter.nf_conntrack_${end}`));
+    return borneOutBy(Number(count?.value) >= 0.9 * Number(most?.value) && count);
+  },
   title: {
     en: 'The connection tracking table is full[[ on {node}]]',
     zh: '节点[[ {node} ]]的连接跟踪表（conntrack）已满',

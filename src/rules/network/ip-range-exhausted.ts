@@ -1,4 +1,5 @@
 import { isFull, observationOnStore, rangesOf, storesOf } from '../../model/host/addresses.js';
+import { programShown } from '../../model/host/answers.js';
 import type { AddressStore, Host } from '../../model/host/host.js';
 import { observationShown } from '../../model/host/observation.js';
 import { useOf } from '../../model/host/ranges.js';
@@ -181,7 +182,12 @@ function countedFull({ host, facts }: Complaint): Observation | undefined {
   const size = leaked === undefined ? facts.size : leaked ? 'enough' : 'small';
   return observationShown(host, reserved, {
     text,
-    facts: { reserved: String(reserved.count), leaked: leaked ? String(leaked) : undefined, size },
+    facts: {
+      reserved: String(reserved.count),
+      leaked: leaked ? String(leaked) : undefined,
+      size,
+      lacksIptables: programShown(host, 'iptables')?.isInstalled === false ? 'yes' : undefined,
+    },
   });
 }
 

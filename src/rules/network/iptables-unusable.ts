@@ -67,7 +67,7 @@ export default defineRule({
         en: 'Shows the version and back end, whether the nat table works, and whether the running kernel has its modules.',
         zh: '查看版本和后端、nat 表是否可用，以及当前内核的模块是否还在。',
       },
-      run: 'iptables --version\niptables -t nat -S | head -n 3\nls /lib/modules/$(uname -r)',
+      run: 'iptables --version\niptables -t nat -S | head -n 3\nls -ld /lib/modules/$(uname -r)',
     },
   ],
   fix: [

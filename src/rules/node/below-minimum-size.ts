@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -8,6 +9,9 @@ export default defineRule({
     { match: 'the system RAM ({memory:int} MB) is less than the minimum', without: ['WARNING'] },
     '[ERROR <NumCPU|Mem>]',
   ],
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => borneOutBy(figuresShown(host, 'cpus').find(({ value }) => value === facts.cpus)),
+  isOver: ({ host, facts }) => figuresShown(host, 'cpus').some(({ value }) => Number(value) > Number(facts.cpus)),
   title: {
     en: 'The machine is too small for a control plane[[: {cpus} CPU]][[ ({memory} MB)]]',
     zh: '机器配置低于控制平面的最低要求[[：{cpus} 个 CPU]][[（内存 {memory} MB）]]',

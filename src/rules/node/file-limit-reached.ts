@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown, kernelSettingShown, ONLY_FITS } from '../../model/host/answers.js';
 import { reachedLimit } from '../../model/host/limits.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -28,6 +29,16 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: (host) => [...reachedLimit(host, 'files'), ...reachedLimit(host, 'inotify')],
+  confirm: ({ host }) => {
+    const [[open], [most]] = [figuresShown(host, 'openFiles'), figuresShown(host, 'openFilesLimit')];
+    const [instances] = figuresShown(host, 'inotifyInstances');
+    // The count is of all users, and the limit of each.
+    const isMany = Number(instances?.value) >= Number(kernelSettingShown(host, 'fs.inotify.max_user_instances')?.value);
+    return (
+      borneOutBy(Number(open?.value) >= 0.95 * Number(most?.value) && open) ??
+      borneOutBy(isMany && instances, ONLY_FITS)
+    );
+  },
   title: {
     en: 'A limit on open files or inotify watches is reached[[ on {node}]]',
     zh: '[[{node} 上的]]打开文件数或 inotify 数量已达上限',

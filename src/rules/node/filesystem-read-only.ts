@@ -1,3 +1,5 @@
+import { borneOutBy, ONLY_FITS } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const NODE_PATHS = [
@@ -49,6 +51,13 @@ export default defineRule({
     ],
     cluster: ['provisioning/plan-failed'],
   },
+  needs: ['hosts'],
+  // Some systems keep their root read-only on purpose.
+  confirm: ({ host }) =>
+    borneOutBy(
+      shownOn(host, 'mount').find(({ isReadOnly, type }) => isReadOnly && /^(?:ext4|xfs)$/.test(type)),
+      ONLY_FITS,
+    ),
   title: {
     en: 'A file system[[ on {device}]][[ of {node}]] is read-only or failing',
     zh: '节点[[ {node} ]]的文件系统[[（{device}）]]只读或出现 I/O 错误',

@@ -1,8 +1,9 @@
+import { borneOutBy, kernelSettingShown } from '../../model/host/answers.js';
 import type { Host } from '../../model/host/host.js';
 import { observationOnHost } from '../../model/host/observation.js';
 import { present } from '../../model/lookup.js';
 import type { Observation } from '../../model/observation.js';
-import { defineRule, type Examples } from '../rule.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
   id: 'node/kernel-setting-missing',
@@ -55,6 +56,11 @@ export default defineRule({
   },
   needs: ['hosts'],
   inspectHost: missingKernelSettings,
+  confirm: (complaint) => {
+    const shown = settingOf(complaint);
+    return borneOutBy(shown?.isRight === false && shown);
+  },
+  isOver: (complaint) => settingOf(complaint)?.isRight === true,
   title: {
     en: 'A kernel setting[[ ({setting})]] that Kubernetes needs is missing',
     zh: '缺少 Kubernetes 所需的内核设置[[（{setting}）]]',
@@ -132,6 +138,17 @@ function* missingKernelSettings(host: Host): Generator<Observation> {
     const text = bridgeFilter === 'off' ? `${setting} = 0` : 'The br_netfilter module is not loaded';
     yield observationOnHost(host, '/proc/sys/net/bridge', text, { facts: { setting }, confidence: 'likely' });
   }
+}
+
+const SYSCTL_OF: Record<string, string> = {
+  ip_forward: 'net.ipv4.ip_forward',
+  br_netfilter: 'net.bridge.bridge-nf-call-iptables',
+};
+
+/** What sysctl printed of the setting that a message names. The kubelet writes its name with slashes. */
+function settingOf({ host, facts: { setting = '', expected = '1' } }: Complaint) {
+  const shown = kernelSettingShown(host, SYSCTL_OF[setting] ?? setting.replaceAll('/', '.'));
+  return shown && { ...shown, isRight: shown.value === expected };
 }
 
 export const examples: Examples = {

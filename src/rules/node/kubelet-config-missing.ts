@@ -1,3 +1,4 @@
+import { borneOutBy, fileShown } from '../../model/host/answers.js';
 import { isKubeletServing } from '../../model/host/services.js';
 import { hasUnitSettled, KUBELET_UNIT } from '../../model/host/units.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -33,6 +34,10 @@ export default defineRule({
   likelyCauses: ['tls/certificate-expired'],
   needs: ['hosts'],
   isOver: ({ host }) => isKubeletServing(host) || hasUnitSettled(host, KUBELET_UNIT),
+  confirm: ({ host, facts }) => {
+    const shown = fileShown(host, facts.file);
+    return borneOutBy(shown?.isThere === false && shown);
+  },
   title: { en: "The kubelet's file[[ {file}]] does not exist", zh: 'kubelet 缺少配置或证书文件[[ {file}]]' },
   explanation: [
     {

@@ -1,3 +1,4 @@
+import { borneOutBy, programShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -27,6 +28,12 @@ export default defineRule({
     node: ['node/kubelet-not-running', 'runtime/sandbox-create-failed', 'distro/service-failed'],
     cluster: ['provisioning/plan-failed'],
   },
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown = programShown(host, facts.tool);
+    return borneOutBy(shown?.isInstalled === false && shown);
+  },
+  isOver: ({ host, facts }) => programShown(host, facts.tool)?.isInstalled === true,
   title: { en: 'The node lacks {tool|a program that Kubernetes needs}', zh: '节点上缺少必需的程序[[ {tool}]]' },
   explanation: [
     {

@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown } from '../../model/host/answers.js';
 import { AGENT_AND_SETTINGS } from '../../model/needs.js';
 import { agentDiffers } from '../../model/rancher/agent-faults.js';
 import { defineRule, type Examples } from '../rule.js';
@@ -12,8 +13,10 @@ export default defineRule({
     pod: ['workload/crash-loop'],
     cluster: ['effect/agent-cut-off'],
   },
-  needs: AGENT_AND_SETTINGS,
+  needs: [...AGENT_AND_SETTINGS, 'hosts'],
   inspect: agentDiffers('checksum'),
+  confirm: ({ anywhere, facts }) =>
+    borneOutBy(figuresShown(anywhere, 'digest').find(({ value }) => value === facts.serverChecksum)),
   title: {
     en: "The agent's CA checksum does not match Rancher's CA",
     zh: 'agent 的 CA 校验和与 Rancher 当前的 CA 不一致',

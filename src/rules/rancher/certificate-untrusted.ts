@@ -50,7 +50,7 @@ export default defineRule({
     {
       where: 'downstream',
       why: { en: 'See who issued what is served.', zh: '查看返回的证书由谁签发。' },
-      run: "curl -kv https://{server}/ping 2>&1 | grep -E 'subject:|issuer:'",
+      run: "curl -kv https://{server}/ping 2>&1 | grep -E 'subject:|issuer:|date:'",
     },
   ],
   fix: [

@@ -1,3 +1,5 @@
+import { borneOutBy } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -19,6 +21,11 @@ export default defineRule({
   ],
   incidental: true,
   details: ["error syncing '{repository}'", 'local-catalogs/v2/{repository:text}/'],
+  needs: ['hosts'],
+  confirm: ({ anywhere }) =>
+    borneOutBy(
+      shownOn(anywhere, 'file').find(({ path, isThere }) => isThere && /local-catalogs\/.*\.lock$/.test(path)),
+    ),
   title: {
     en: 'A stale git lock blocks the chart repository[[ {repository}]]',
     zh: '残留的 git 锁文件卡住了 chart 仓库[[ {repository}]]',

@@ -1,3 +1,4 @@
+import { borneOutBy, settingShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, unbroken } from '../shell.js';
 
@@ -9,6 +10,11 @@ export default defineRule({
     { match: '--privileged flag when running outside of Kubernetes', facts: { flag: '--privileged' } },
   ],
   explains: { cluster: ['rancher/embedded-k3s-exited'] },
+  needs: ['hosts'],
+  confirm: ({ anywhere }) => {
+    const shown = settingShown(anywhere, 'Privileged');
+    return borneOutBy(shown?.value === 'false' && shown);
+  },
   title: { en: 'The Rancher container was started without --privileged', zh: '启动 Rancher 容器时没有加 --privileged' },
   explanation: [
     {

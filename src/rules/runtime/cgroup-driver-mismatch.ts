@@ -1,3 +1,4 @@
+import { borneOutBy, settingShown } from '../../model/host/answers.js';
 import { cgroupDriversOf, mismatchedCgroups } from '../../model/host/cgroups.js';
 import type { Host } from '../../model/host/host.js';
 import { answerOf } from '../../model/host/services.js';
@@ -74,6 +75,13 @@ export default defineRule({
   inspectHost: mismatchedCgroups,
   isOver: ({ host }) => host !== undefined && doCgroupsAgree(host),
   observes: ['kubeletSetting', 'runtimeSetting', 'unapplied'],
+  confirm: ({ host }) => {
+    const kubelet = settingShown(host, 'cgroup-driver') ?? settingShown(host, 'cgroupDriver');
+    const runtime = settingShown(host, 'SystemdCgroup');
+    return borneOutBy(
+      kubelet && runtime && (kubelet.value === 'systemd') !== runtime.value.startsWith('true') && runtime,
+    );
+  },
   title: {
     en: 'The kubelet and the container runtime use different cgroup drivers[[: kubelet {kubeletDriver}, runtime {runtimeDriver}]]',
     zh: 'kubelet 与容器运行时的 cgroup 驱动不一致[[：kubelet 用 {kubeletDriver}，运行时用 {runtimeDriver}]]',

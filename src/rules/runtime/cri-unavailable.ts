@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown, settingShown } from '../../model/host/answers.js';
 import type { Host } from '../../model/host/host.js';
 import { observationOnHost } from '../../model/host/observation.js';
 import { runtimeSays } from '../../model/host/services.js';
@@ -35,6 +36,13 @@ export default defineRule({
   needs: ['hosts'],
   inspectHost: runtimeWithoutCri,
   isOver: ({ host }) => runtimeSays(host, 'RuntimeReady') === true,
+  confirm: ({ host }) => {
+    const disabled = settingShown(host, 'disabled_plugins');
+    return borneOutBy(
+      figuresShown(host, 'criPlugin').find(({ value }) => value === 'error') ??
+        (/\bcri"/.test(disabled?.value ?? '') && disabled),
+    );
+  },
   title: {
     en: 'The container runtime answers, but does not serve the API that the kubelet needs[[ (CRI {api})]]',
     zh: '容器运行时有响应，但没有提供 kubelet 需要的接口[[（CRI {api}）]]',

@@ -1,3 +1,4 @@
+import { borneOutBy, figuresShown, ONLY_FITS } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -21,6 +22,8 @@ export default defineRule({
     'node/filesystem-read-only',
     'runtime/storage-corrupt',
   ],
+  needs: ['hosts'],
+  confirm: ({ host }) => borneOutBy(figuresShown(host, 'blockedProcess')[0], ONLY_FITS),
   title: {
     en: 'The kubelet is stalled by a slow container runtime (PLEG)[[ on {node}]]',
     zh: '[[节点 {node} 的]]容器运行时响应过慢，kubelet 被卡住（PLEG）',

@@ -1,3 +1,4 @@
+import { isImageShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -50,6 +51,8 @@ export default defineRule({
     cluster: ['provisioning/probes-pending', 'provisioning/machine-waiting-for-provider-id'],
   },
   likelyCauses: ['node/disk-full', 'network/proxy-misconfigured'],
+  needs: ['hosts'],
+  isOver: ({ host, facts }) => isImageShown(host, facts.image),
   title: {
     en: 'The pause image[[ {image}]] cannot be pulled, so no pod can start',
     zh: 'pause 镜像[[ {image} ]]拉取失败，所有 Pod 都无法启动',

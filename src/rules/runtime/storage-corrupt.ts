@@ -1,3 +1,5 @@
+import { borneOutBy, ONLY_FITS } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -44,6 +46,12 @@ export default defineRule({
     ],
   },
   likelyCauses: ['node/disk-full', 'node/filesystem-read-only'],
+  needs: ['hosts'],
+  confirm: ({ host }) =>
+    borneOutBy(
+      shownOn(host, 'image').find(({ isComplete }) => !isComplete),
+      ONLY_FITS,
+    ),
   title: {
     en: "The container runtime's stored images or records are damaged[[ on {node}]]",
     zh: '[[节点 {node} 上]]容器运行时保存的镜像或元数据已损坏',

@@ -1,3 +1,4 @@
+import { borneOutBy, fileShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -25,6 +26,11 @@ export default defineRule({
     ],
   },
   perOwner: true,
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown = fileShown(host, facts.path);
+    return borneOutBy(shown?.isThere === false && shown);
+  },
   title: {
     en: "A volume's path[[ {path}]] is missing or of the wrong kind",
     zh: '存储卷的路径[[ {path} ]]不存在或类型不对',

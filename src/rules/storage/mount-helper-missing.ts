@@ -1,3 +1,4 @@
+import { borneOutBy, programShown } from '../../model/host/answers.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -28,6 +29,16 @@ export default defineRule({
     pod: ['workload/rollout-stalled', 'workload/crash-loop', 'workload/pod-stuck-creating'],
     node: ['storage/mount-timeout', 'storage/csi-driver-missing'],
   },
+  needs: ['hosts'],
+  confirm: ({ host, facts }) => {
+    const shown =
+      facts.client === 'iSCSI'
+        ? programShown(host, 'iscsiadm')
+        : facts.client === 'NFS'
+          ? programShown(host, 'mount.nfs')
+          : undefined;
+    return borneOutBy(shown?.isInstalled === false && shown);
+  },
   title: {
     en: 'The node[[ {node}]] lacks the {client|storage} client that the volume needs',
     zh: '节点[[ {node} ]]缺少挂载存储卷所需的[[ {client} ]]客户端',
@@ -41,8 +52,11 @@ export default defineRule({
   check: [
     {
       where: 'node',
-      why: { en: 'Shows which clients are installed.', zh: '查看已安装哪些客户端。' },
-      run: 'ls /sbin/mount.*\ntype iscsiadm\nsystemctl is-active iscsid',
+      why: {
+        en: 'Run as root, this shows which clients are installed.',
+        zh: '以 root 身份执行，查看已安装哪些客户端。',
+      },
+      run: 'type mount.nfs mount.cifs mount.ceph mount.glusterfs iscsiadm\nsystemctl is-active iscsid',
     },
   ],
   fix: [
@@ -75,7 +89,7 @@ export const examples: Examples = {
     {
       input:
         'Output: mount: /var/lib/kubelet/pods/4be1/volumes/kubernetes.io~nfs/data: bad option; for several filesystems (e.g. nfs, cifs) you might need a /sbin/mount.<type> helper program.',
-      command: 'ls /sbin/mount.',
+      command: 'type mount.nfs',
     },
     {
       input:

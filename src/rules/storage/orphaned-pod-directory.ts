@@ -1,3 +1,5 @@
+import { borneOutBy } from '../../model/host/answers.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -6,6 +8,12 @@ export default defineRule({
   messages: ['orphaned pod {uid} found, but <volume paths|volume subpaths|error|failed to>'],
   beats: ['storage/nfs-mount-failed'],
   subjects: ['Node'],
+  needs: ['hosts'],
+  confirm: ({ host, facts: { uid } }) =>
+    borneOutBy(
+      uid !== undefined &&
+        shownOn(host, 'file').find(({ path, isThere }) => isThere && path.includes(`/pods/${uid}/volumes/`)),
+    ),
   title: {
     en: "The kubelet cannot clean up a deleted pod's directory[[ on {node}]]",
     zh: '[[节点 {node} 的 ]]kubelet 无法清理已删除 Pod 的目录',

@@ -1,9 +1,11 @@
+import { borneOutBy } from '../../model/host/answers.js';
 import { covers, dialledNames, kubeletCertificateOf, misnamedKubelet } from '../../model/host/certificates.js';
 import type { Host } from '../../model/host/host.js';
 import { serviceOf } from '../../model/host/services.js';
+import { shownOn } from '../../model/host/shown.js';
 import { present } from '../../model/lookup.js';
 import type { State } from '../../model/state.js';
-import { defineRule, type Examples } from '../rule.js';
+import { type Complaint, defineRule, type Examples } from '../rule.js';
 import { inTurn } from '../shell.js';
 
 export default defineRule({
@@ -48,10 +50,19 @@ export default defineRule({
   },
   needs: ['Node', 'hosts', 'probes'],
   inspectHost: misnamedKubelet,
-  isOver: ({ host, facts, time }, state) =>
-    host !== undefined && facts.node === host.name && isKubeletNamedRightly(host, state, time),
+  isOver: (complaint, state) => {
+    const { host, facts, time } = complaint;
+    return (
+      servedTo(complaint)?.fits ||
+      (host !== undefined && facts.node === host.name && isKubeletNamedRightly(host, state, time))
+    );
+  },
   observes: ['held'],
   secondHand: true,
+  confirm: (complaint) => {
+    const shown = servedTo(complaint);
+    return borneOutBy(shown?.fits === false && shown);
+  },
   title: {
     en: 'The kubelet port of {node|a node} answers with a certificate for {names|another name}',
     zh: '节点[[ {node} ]]的 kubelet 端口出示的证书与节点不符[[（证书属于 {names}）]]',
@@ -174,6 +185,12 @@ function isKubeletNamedRightly(host: Host, state: State, time: number | undefine
   const probe = state.probes.find((one) => one.of === 'kubelet' && one.node === host.name);
   const changedAt = Math.max(certificate.modifiedAt ?? 0, present(serviceOf(host, 'kubelet'))?.startedAt ?? 0);
   return probe ? !probe.failure : time !== undefined && time <= changedAt + 2000;
+}
+
+/** The names in the certificate that the kubelet's port was shown to serve. */
+function servedTo({ anywhere, facts: { host = '' } }: Complaint) {
+  const shown = shownOn(anywhere, 'altNames').findLast(({ address }) => address === `${host}:10250`);
+  return shown && { ...shown, fits: shown.names.includes(host) || shown.names.includes(host.replace(/^[^.]+/, '*')) };
 }
 
 export const examples: Examples = {

@@ -1,3 +1,4 @@
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const POD_CONTEXTS = [
@@ -63,6 +64,11 @@ export default defineRule({
     ],
   },
   perOwner: true,
+  needs: ['hosts'],
+  isOver: ({ anywhere, facts: { missingKind, namespace, missing, key } }) =>
+    shownOn(anywhere, 'dataKey').some(
+      (shown) => shown.key === key && shown.owner === `${missingKind} ${namespace}/${missing}`,
+    ),
   title: {
     en: '{pod|A pod} needs [[the key {key} of ]]{missingKind|an object}[[ {missing}]], which does not exist',
     zh: '{pod|Pod} 引用的对象[[（{missingKind} {missing}）]]不存在[[或缺少键 {key}]]',

@@ -14,7 +14,7 @@ import { refusalIn } from '../collectors/refusals.js';
 import { exportFormatOf } from '../exports/export-format.js';
 import { PART_START } from './bundle-format.js';
 import type { Intake } from './intake.js';
-import { type Container, sniffContainer, sniffDocument } from './sniff.js';
+import { type Container, goesOnAsTranscript, sniffContainer, sniffDocument } from './sniff.js';
 import { TranscriptBuffer } from './transcript-buffer.js';
 
 export interface FileEntry {
@@ -129,7 +129,8 @@ async function readText(head: Buffer, chunks: Chunks, layout: Layout, intake: In
     return (await import('../exports/read-export.js')).readExport(chunks, exported, start, origin, intake.sink);
   // A pod may print anything, objects included.
   const format = origin.pod ? undefined : sniffDocument(start);
-  if (format) return (await import('./documents.js')).readDocuments(chunks, format, layout, intake);
+  if (format && !goesOnAsTranscript(head.toString()))
+    return (await import('./documents.js')).readDocuments(chunks, format, layout, intake);
   if (start.startsWith('Request log error:')) intake.skipFailedLog(origin.source, start);
   const holdsCertificate = head.includes('-----BEGIN CERTIFICATE-----') || head.includes('Not After');
   if (holdsCertificate && !origin.pod && head.length < HEAD_BYTES) await readCertificates(head, layout, intake);

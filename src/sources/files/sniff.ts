@@ -26,6 +26,13 @@ const PREAMBLE = /^(?:[ \t\r]*\n|(?:```|~~~|#|---|[^\n]{0,120}\bkubectl )[^\n]*\
 const JSON_OBJECT = /^(?:\[\s*)?\{\s*"(?:apiVersion|kind|items|metadata)"\s*:/;
 const YAML_OBJECT = /^(?:- )?(?:apiVersion|items|kind|metadata):\s/;
 
+const ASKS_FOR_OBJECTS = /^.{0,120}\bkubectl .*(?:-o|--output)[ =]?(?:yaml|json)\b/;
+const TYPED = /^(?:\$|\[?[\w.-]{1,40}@.{1,200}?[$#%]) \S.*/gm;
+
+/** It begins with objects, but other commands were typed after them. */
+export const goesOnAsTranscript = (text: string): boolean =>
+  ASKS_FOR_OBJECTS.test(text.trimStart()) && (text.match(TYPED) ?? []).some((line) => !ASKS_FOR_OBJECTS.test(line));
+
 export function sniffDocument(head: string): 'json' | 'yaml' | undefined {
   const text = head
     .replace(/^\ufeff/, '')

@@ -1,7 +1,7 @@
 import type { PrintedEntry, Sink } from '../../model/entry.js';
 import type { Origin } from '../../model/record.js';
 import { decodeText } from '../../text/decode.js';
-import { LONGEST_TRANSCRIPT, MARKED_WITHIN, mayHoldOutput } from '../transcripts/marks.js';
+import { LONGEST_TRANSCRIPT, MARKED_WITHIN, mayHoldObjects, mayHoldOutput } from '../transcripts/marks.js';
 
 const TOO_LONG = {
   en: 'beyond its first 32 MiB it was searched for messages, but not read as the output of commands. Split it into smaller files',
@@ -35,7 +35,8 @@ export class TranscriptBuffer {
   private async entriesWithin(bytes: number): Promise<Iterable<PrintedEntry>> {
     const text = decodeText(Buffer.concat(this.chunks ?? [], Math.min(this.size, bytes)));
     if (this.command === undefined && !mayHoldOutput(text)) return [];
-    return (await import('../transcripts/transcript.js')).readTranscript(text, this.origin, this.command);
+    const readers = mayHoldObjects(text) ? (await import('../transcripts/objects.js')).READERS_WITH_OBJECTS : undefined;
+    return (await import('../transcripts/transcript.js')).readTranscript(text, this.origin, this.command, readers);
   }
 
   get lines(): number {

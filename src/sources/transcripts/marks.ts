@@ -7,7 +7,13 @@ const MARKS = [
   // What the commands of a node print, and those commands whose output could be anything
   /Loaded: |Mounted on|挂载点|Swap:|交换：|> mtu |default via |Recv-Q|INPUT|hook input|Universal time|CONTAINER|ENDPOINT|PEER ADDRS|RESIDUAL|expire date|notAfter=|REVISION/,
   /[$#%] .{0,200}(?:is-active|\b(?:df|free|ss|netstat|dig|nslookup|getent|etcdctl|crictl|docker ps|ip r\w*|timedatectl)\b|\/etc\/(?:hosts|resolv)|cni\/networks)/,
+  // The commands of the rules' checks
+  /[$#%>] (?:sudo )?(?:\S{0,60}\/)?(?:ls|find|type|findmnt|sysctl|cat|grep|head|printenv|pgrep|systemctl|docker|nproc|hostname|tr|vmstat|iostat|du|ps|conntrack|tracepath|timeout|tcpdump|lsblk|iptables|ctr|k3s|calicoctl|helm|openssl|ip|curl|kubeadm|date|k|kubectl)\s/,
 ];
+
+const OBJECT = /^(?:apiVersion: | +"apiVersion": )/m;
+
+export const mayHoldObjects = (text: string): boolean => OBJECT.test(text);
 
 export const mayHoldOutput = (text: string): boolean => MARKS.some((mark) => mark.test(text));
 

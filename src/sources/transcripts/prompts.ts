@@ -23,7 +23,7 @@ const PROMPTS = [
 
 const LONGEST_COMMAND = 2000;
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'|;&])+|\|\||&&|[|;]/g;
-const WRAPPER = /^(?:sudo|doas|env|time|command|watch|[A-Za-z_]\w*=.*)$/;
+const WRAPPER = /^(?:sudo|doas|env|time|timeout|command|watch|[A-Za-z_]\w*=.*)$/;
 const WRAPPER_FLAG_WITH_VALUE = /^-[ugn]$/;
 const KUBECTL = /^(?:k|kc|oc|kubectl|kubecolor|microk8s\.kubectl)$/;
 const HOLDS_PROGRAMS = /^(?:k3s|k0s|microk8s|minikube|rancher)$/;
@@ -42,7 +42,9 @@ export function parseCommand(typed: string): Command | undefined {
   const own = words.slice(0, end < 0 ? undefined : end).map((word) => word.replace(/["']/g, ''));
   let at = 0;
   for (let word = own[0]; word && (WRAPPER.test(word) || (at > 0 && word[0] === '-')); word = own[at])
-    at += WRAPPER_FLAG_WITH_VALUE.test(word) ? 2 : 1;
+    at += WRAPPER_FLAG_WITH_VALUE.test(word) || word === 'timeout' ? 2 : 1;
+  // Rancher's container holds a whole K3s, and its node is that of the prompt.
+  if (own[at] === 'docker' && own[at + 1] === 'exec' && /^(?:k3s|kubectl|curl)$/.test(own[at + 3] ?? '')) at += 3;
   if (HOLDS_PROGRAMS.test(programOf(own[at])) && /^(?:kubectl|crictl|ctr)$/.test(own[at + 1] ?? '')) at++;
   const program = programOf(own[at]);
   if (!program) return undefined;

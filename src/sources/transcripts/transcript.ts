@@ -65,7 +65,12 @@ export function* cut(text: string, origin: Origin, readers = READERS, ran?: Comm
 }
 
 /** What the outputs of commands in a text say of how things stand. */
-export function* readTranscript(text: string, origin: Origin, ran?: string): Generator<PrintedEntry> {
-  for (const { reader, output } of cut(text, origin, READERS, ran ? parseCommand(ran) : undefined))
+export function* readTranscript(
+  text: string,
+  origin: Origin,
+  ran?: string,
+  readers = READERS,
+): Generator<PrintedEntry> {
+  for (const { reader, output } of cut(text, origin, readers, ran ? parseCommand(ran) : undefined))
     yield* reader.read(output);
 }

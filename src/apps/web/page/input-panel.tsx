@@ -6,9 +6,13 @@ import type { Given } from './protocol.js';
 import type { PageWords } from './words.js';
 
 export interface Draft {
+  /** The pastes that have been diagnosed, the oldest first. */
+  earlier: string[];
   text: string;
   files: Given[];
 }
+
+export const pastesOf = ({ earlier, text }: Draft): string[] => [...earlier, text].filter((paste) => paste.trim());
 
 /** A text area crawls with more than this, so a longer paste is taken as a file. */
 const LONGEST_SHOWN = 500_000;
@@ -34,7 +38,7 @@ export function FileChips({
   }
   return (
     <ul class="chips">
-      {!onChange && draft.text.trim() && <li>{words.pasted}</li>}
+      {!onChange && pastesOf(draft).map((_, index) => <li>{words.pasted(index)}</li>)}
       {[...groups].map(([name, files]) => (
         <li>
           {name}{' '}
@@ -89,6 +93,11 @@ function Chooser({
   );
 }
 
+/** A browser's spelling check may send the text to its maker, and no policy of a page stops that. */
+const PRIVATE = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off' } as const;
+
+const isRunKey = ({ key, ctrlKey, metaKey }: KeyboardEvent): boolean => key === 'Enter' && (ctrlKey || metaKey);
+
 interface Props {
   draft: Draft;
   words: PageWords;
@@ -108,20 +117,28 @@ export function InputPanel({ draft, words, onChange, onFiles, onRun }: Props): J
   };
   return (
     <div class="card input">
+      {draft.earlier.map((text, index) => (
+        <label class="earlier">
+          {words.pasted(index)}
+          <textarea
+            {...PRIVATE}
+            value={text}
+            onInput={({ currentTarget }) =>
+              onChange({ ...draft, earlier: draft.earlier.with(index, currentTarget.value) })
+            }
+            onKeyDown={(event) => isRunKey(event) && onRun(draft)}
+          />
+        </label>
+      ))}
       <textarea
+        {...PRIVATE}
         id="paste"
         aria-label={words.pasteLabel}
-        placeholder={words.pasteHint}
+        placeholder={draft.earlier.length ? words.nextHint : words.pasteHint}
         value={draft.text}
-        // A browser's spelling check may send the text to its maker, and no policy of a page stops that.
-        spellcheck={false}
-        autocomplete="off"
-        autocapitalize="off"
         onInput={({ currentTarget }) => onChange({ ...draft, text: currentTarget.value })}
         onPaste={takeLongPaste}
-        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
-          key === 'Enter' && (ctrlKey || metaKey) && onRun({ ...draft, text: currentTarget.value })
-        }
+        onKeyDown={(event) => isRunKey(event) && onRun({ ...draft, text: event.currentTarget.value })}
       />
       {draft.files.length > 0 && <FileChips draft={draft} words={words} onChange={onChange} />}
       <div class="buttons">
@@ -131,8 +148,8 @@ export function InputPanel({ draft, words, onChange, onFiles, onRun }: Props): J
         <Chooser label={words.chooseFiles} onFiles={onFiles} />
         <Chooser label={words.chooseFolder} isFolder onFiles={onFiles} />
         {/* It would replace what the reader has given. */}
-        {!draft.text.trim() && !draft.files.length && (
-          <button type="button" class="quiet" onClick={() => onRun({ text: EXAMPLE, files: [] })}>
+        {!pastesOf(draft).length && !draft.files.length && (
+          <button type="button" class="quiet" onClick={() => onRun({ earlier: [], text: EXAMPLE, files: [] })}>
             {words.example}
           </button>
         )}

@@ -19,7 +19,9 @@ const en = {
   dropHere: 'Drop to diagnose',
   dropFailed: 'The browser could not list that folder. Use "Choose a folder", or pack it as .tar.gz or .zip.',
   noFiles: 'That folder holds no file.',
-  pasted: 'Pasted text',
+  pasted: (index: number): string => (index ? `Pasted text ${index + 1}` : 'Pasted text'),
+  nextHint:
+    'Paste what a check printed, with the prompt and the command above it. It counts as newer than the text before.',
   files: (count: number): string => `${count} files`,
   remove: (name: string): string => `Remove ${name}`,
   promises: [
@@ -78,7 +80,8 @@ const zh: typeof en = {
   dropHere: '松开即可诊断',
   dropFailed: '浏览器无法列出该目录。请改用“选择目录”，或先打包成 .tar.gz、.zip。',
   noFiles: '该目录里没有文件。',
-  pasted: '粘贴的文本',
+  pasted: (index) => (index ? `粘贴的文本 ${index + 1}` : '粘贴的文本'),
+  nextHint: '在这里粘贴排查命令的输出，连同上面的提示符和命令。这部分会被视为比之前的内容更新。',
   files: (count) => `${count} 个文件`,
   remove: (name) => `移除 ${name}`,
   promises: [

@@ -1,18 +1,19 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { pieceName } from '../../../model/pieces.js';
 import type { Progress } from '../../../sources/files/read-files.js';
 import type { Language } from '../../../text/language.js';
 import { ReportView } from '../view/report-view.js';
 import { droppedFiles } from './choosing.js';
 import { DistroChoice, type DistroProps } from './distro-choice.js';
 import { ForumDialog } from './forum-dialog.js';
-import { type Draft, FileChips, InputPanel, megabytes } from './input-panel.js';
+import { type Draft, FileChips, InputPanel, megabytes, pastesOf } from './input-panel.js';
 import type { Given } from './protocol.js';
 import { ruleLink } from './rule-reference.js';
 import { useDiagnosis } from './use-diagnosis.js';
 import type { PageWords } from './words.js';
 
-const EMPTY: Draft = { text: '', files: [] };
+const EMPTY: Draft = { earlier: [], text: '', files: [] };
 
 type Notice = 'nothingGiven' | 'dropFailed' | 'noFiles';
 
@@ -75,7 +76,8 @@ export function Workbench({
   const { progress, report, failure } = useDiagnosis(given, { lang: language, distro });
 
   const run = (wanted: Draft): void => {
-    const all = [...(wanted.text.trim() ? [{ name: 'paste', blob: new Blob([wanted.text]) }] : []), ...wanted.files];
+    const pastes = pastesOf(wanted).map((text, index) => ({ name: pieceName(index), blob: new Blob([text]) }));
+    const all = [...pastes, ...wanted.files];
     setDraft(wanted);
     setNotice(all.length ? undefined : 'nothingGiven');
     setGiven(all.length ? all : undefined);
@@ -128,7 +130,7 @@ export function Workbench({
               <FileChips draft={draft} words={words} />
               <div class="buttons">
                 <DistroChoice {...choice} unset={words.inferred} />
-                <button type="button" onClick={() => edit(draft)}>
+                <button type="button" onClick={() => edit({ ...draft, earlier: pastesOf(draft), text: '' })}>
                   {words.addMore}
                 </button>
                 <button type="button" onClick={() => edit(EMPTY)}>

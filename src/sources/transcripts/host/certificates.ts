@@ -28,9 +28,12 @@ const SUBJECT = /^(?:\*\s+subject: |subject=).*?\bCN ?= ?([\w*.:@-]{1,200})/;
 
 export const servedCertificates = hostReader({
   name: 'curl -v, openssl x509',
-  reads: ({ program }) => program === 'curl' || program === 'openssl',
+  reads: ({ program, rest }) => program === 'curl' || program === 'openssl' || rest.includes('| openssl '),
   startsAt: (line) => line === '* Server certificate:' || [SUBJECT, BEGINS, ENDS].some((form) => form.test(line)),
-  *items(lines): Generator<Item> {
+  *items(lines, { command }): Generator<Item> {
+    const address = /-connect (\S+)/.exec(command?.args.join(' ') ?? '')?.[1];
+    for (const [index, list = ''] of rowsOf(lines, /^((?:DNS|IP Address):.*)$/))
+      yield [index, 'altNames', { address, names: list.split(', ').map((one) => one.replace(/^[^:]*:/, '')) }];
     for (const [index, ends = ''] of rowsOf(lines, ENDS)) {
       const before = lines.slice(Math.max(0, index - 2), index);
       const notBefore = Date.parse(BEGINS.exec(before.at(-1) ?? '')?.[1] ?? '') || undefined;

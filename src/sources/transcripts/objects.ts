@@ -1,0 +1,56 @@
+import { parse } from 'yaml';
+import type { PrintedEntry } from '../../model/entry.js';
+import { admit } from '../../model/objects/admit.js';
+import { YamlSplitter } from '../files/yaml-splitter.js';
+import { requestOf } from './kubectl/request.js';
+import type { Reader } from './output.js';
+import { READERS } from './readers.js';
+
+type Parsed = [value: unknown, index: number];
+
+/** What is damaged is still searched for messages, like the rest of the text. */
+function parsed(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function inYaml(lines: readonly string[]): Parsed[] {
+  const values: Parsed[] = [];
+  const splitter = new YamlSplitter(({ text, line, isItem }) => {
+    const value = parsed(() => parse(text, { logLevel: 'error', uniqueKeys: false }));
+    values.push([isItem && Array.isArray(value) ? value[0] : value, line]);
+  });
+  const start = lines.findIndex((line) => line.startsWith('apiVersion: '));
+  // A person's words may follow.
+  for (let at = start; at >= 0 && /^(?:$|[ -]|[a-z]\w*:(?: |$))/.test(lines[at] ?? '.'); at++)
+    splitter.push(lines[at] as string, at);
+  splitter.end();
+  return values;
+}
+
+function inJson(lines: readonly string[]): Parsed[] {
+  const start = lines.indexOf('{');
+  const value = parsed(() => JSON.parse(lines.slice(start, lines.indexOf('}') + 1).join('\n')));
+  const { items } = (value ?? {}) as { items?: unknown };
+  return (Array.isArray(items) ? items : [value]).map((item) => [item, start]);
+}
+
+const objects: Reader = {
+  name: 'kubectl get -o yaml, -o json',
+  reads(command) {
+    const request = requestOf(command);
+    return request?.verb === 'get' && /^(?:yaml|json)$/.test(request.format) && !command.isFiltered;
+  },
+  *read({ command, lines, line, origin: { source } }): Generator<PrintedEntry> {
+    for (const [value, index] of requestOf(command)?.format === 'json' ? inJson(lines) : inYaml(lines)) {
+      const object = admit(value);
+      if (object) yield { type: 'object', object, provenance: { source, line: line + index } };
+    }
+  },
+};
+
+/** Apart from `READERS`, so that only a text with objects in it loads the YAML parser. */
+export const READERS_WITH_OBJECTS: readonly Reader[] = [objects, ...READERS];
