@@ -1,5 +1,5 @@
 // A real complaint is diagnosed, the check that its report prints is run on the node, and the output is pasted back.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { diagnoseText } from '../src/index.js';
 import { startLab, until } from './lab.js';
 import { customKind, manifest, pod } from './manifests.js';
@@ -97,6 +97,9 @@ test('the list of what is left in a namespace names the next cause', async () =>
   await lab.sh('kubectl delete namespace shop --wait=false; kubectl -n shop delete configmap held --wait=false');
   const text = await complaint(id, 'kubectl -n shop create configmap new');
   const all = await fedBack(text, id, 'xargs');
+  // A finalizer is given a minute.
+  vi.setSystemTime(Date.now() + 120_000);
+  onTestFinished(() => void vi.useRealTimers());
   expect(findingIn(all, 'api/finalizer-stuck')?.subjects, all).toEqual([
     { kind: 'ConfigMap', namespace: 'shop', name: 'held' },
   ]);

@@ -1,4 +1,5 @@
 // A complaint, then the output of a command that its report asks for. e2e/loop.test.ts does this with real programs.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diagnoseText } from '../../src/index.js';
 import { folderWith, kubevet } from '../support/command.js';
@@ -10,6 +11,7 @@ const verdictOf = ({ findings }, id) => {
 const typed = (command, output) => `root@edge-1:~# ${command}\n${output}\n`;
 const missing = (path) => `ls: cannot access '${path}': No such file or directory`;
 const listed = (path) => `-rw-r--r-- 1 root root 920 Mar  2 08:00 ${path}`;
+const servers = (count) => Array.from({ length: count }, (_, i) => `nameserver 192.0.2.${i + 1}`).join('\n');
 const DIGEST = 'ab'.repeat(32);
 const FORBIDDEN =
   'Error from server (Forbidden): deployments.apps is forbidden: User "jo" cannot list resource "deployments" in API group "apps" in the namespace "shop"';
@@ -17,6 +19,14 @@ const NO_TOOL = '[ERROR FileExisting-conntrack]: conntrack not found in system p
 
 /** An id, its message, and for each verdict the outputs that give it, by the start of their commands. */
 const CASES = [
+  [
+    'dns/nameserver-limit',
+    'Nameserver limits were exceeded, some nameservers have been omitted',
+    {
+      confirmed: { 'cat /etc': 'nameserver 127.0.0.53', 'cat /run': servers(4) },
+      likely: { 'cat /etc': 'nameserver 127.0.0.53', 'cat /run': servers(3) },
+    },
+  ],
   [
     'node/required-tool-missing',
     NO_TOOL,
@@ -126,23 +136,42 @@ const CASES = [
   ],
 ];
 
+function answersTo(id, message, outputs) {
+  const distro = id.startsWith('rancher/docker') ? 'rancher-docker' : 'kubeadm';
+  const { next } = diagnoseText(message, { distro }).findings[0];
+  const asked = next.flatMap(({ run = '', changes }) => (changes ? [] : run.split('\n')));
+  const answers = Object.entries(outputs).map(([start, output]) => {
+    const command = asked.find((line) => line.startsWith(start));
+    expect(command, start).toBeDefined();
+    return typed(command, output);
+  });
+  return answers.join('');
+}
+
 test.each(
   CASES.flatMap(([id, message, all]) =>
     Object.entries(all).map(([verdict, outputs]) => [id, verdict, message, outputs]),
   ),
 )('%s becomes %s', (id, verdict, message, outputs) => {
-  const options = { distro: id.startsWith('rancher/docker') ? 'rancher-docker' : 'kubeadm' };
-  const before = diagnoseText(message, options);
-  expect(verdictOf(before, id)).toBe('likely');
-  const asked = before.findings[0].next.flatMap(({ run = '', changes }) => (changes ? [] : run.split('\n')));
-  const answers = Object.entries(outputs).map(([start, output]) =>
-    typed(
-      asked.find((line) => line.startsWith(start)),
-      output,
-    ),
+  expect(verdictOf(diagnoseText(message), id)).toBe('likely');
+  expect(verdictOf(diagnoseText(`${message}\n\n${answersTo(id, message, outputs)}`), id)).toBe(verdict);
+});
+
+test('no output that has lost lines or their ends confirms what the whole does not', () => {
+  const others = CASES.flatMap(([id, message, { likely, past }]) =>
+    [likely, past].flatMap((outputs) => (outputs ? [{ id, message, outputs }] : [])),
   );
-  expect(answers.join()).not.toContain('undefined');
-  expect(verdictOf(diagnoseText(`${message}\n\n${answers.join('')}`, options), id)).toBe(verdict);
+  const damage = fc.array(fc.constantFrom('kept', 'kept', 'lost', 'cut'), { minLength: 8, maxLength: 8 });
+  fc.assert(
+    fc.property(fc.constantFrom(...others), damage, ({ id, message, outputs }, fates) => {
+      const lines = answersTo(id, message, outputs).split('\n');
+      const left = lines.flatMap(
+        (line, i) => ({ kept: line, lost: [], cut: line.replace(/\s+\S+$/, '') })[fates[i % 8]],
+      );
+      expect(verdictOf(diagnoseText(`${message}\n\n${left.join('\n')}`), id)).not.toBe('confirmed');
+    }),
+    { seed: 14, numRuns: 150 },
+  );
 });
 
 test('an answer about another namespace decides nothing', () => {

@@ -102,7 +102,7 @@ export interface ShownItems {
   /** A rule that names a UDP port, and drops what comes to it. */
   droppedPort: { port: number };
   hostsEntry: { address: string; names: string[] };
-  resolvers: { addresses: string[] };
+  resolvers: { file: string; addresses: string[] };
   lookup: { name: string; isResolved: boolean };
   /** In UTC. */
   time: { time: number };

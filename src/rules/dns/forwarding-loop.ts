@@ -1,5 +1,5 @@
 import { observationShown } from '../../model/host/observation.js';
-import { lastShown } from '../../model/host/shown.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -16,10 +16,10 @@ export default defineRule({
   },
   needs: ['hosts'],
   confirm: ({ host }) => {
-    const shown = lastShown(host, 'resolvers');
-    return host && shown?.addresses.some((address) => /^127\.|^::1$/.test(address))
-      ? observationShown(host, shown)
-      : undefined;
+    const shown = shownOn(host, 'resolvers', ({ file }) => file).find(({ addresses }) =>
+      addresses.some((address) => /^127\.|^::1$/.test(address)),
+    );
+    return host && shown ? observationShown(host, shown) : undefined;
   },
   title: { en: 'CoreDNS forwards queries to itself', zh: 'CoreDNS 把查询转发给了自己，形成环路' },
   explanation: [
@@ -35,7 +35,7 @@ export default defineRule({
         en: "Look for a name server in 127.0.0.0/8, or the cluster's own DNS address.",
         zh: '查看是否有 127 开头的 nameserver，或集群 DNS 自己的地址。',
       },
-      run: 'cat /etc/resolv.conf /run/systemd/resolve/resolv.conf',
+      run: 'cat /etc/resolv.conf\ncat /run/systemd/resolve/resolv.conf',
     },
   ],
   fix: [

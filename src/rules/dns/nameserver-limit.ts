@@ -1,5 +1,5 @@
 import { observationShown } from '../../model/host/observation.js';
-import { lastShown } from '../../model/host/shown.js';
+import { shownOn } from '../../model/host/shown.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -14,8 +14,8 @@ export default defineRule({
   subjects: ['Node'],
   needs: ['hosts'],
   confirm: ({ host }) => {
-    const shown = lastShown(host, 'resolvers');
-    return host && shown && shown.addresses.length > 3
+    const shown = shownOn(host, 'resolvers', ({ file }) => file).find(({ addresses }) => addresses.length > 3);
+    return host && shown
       ? observationShown(host, shown, { text: `nameserver ${shown.addresses.join(' ')}` })
       : undefined;
   },
@@ -39,7 +39,7 @@ export default defineRule({
     {
       where: 'node',
       why: { en: 'Shows the full list.', zh: '查看完整列表。' },
-      run: 'cat /etc/resolv.conf /run/systemd/resolve/resolv.conf',
+      run: 'cat /etc/resolv.conf\ncat /run/systemd/resolve/resolv.conf',
     },
   ],
   fix: [

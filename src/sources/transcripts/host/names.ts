@@ -23,12 +23,17 @@ export const hostsFile = hostReader({
   },
 });
 
+const RESOLV_CONF = /^\/(?:etc|run\/systemd\/resolve)\/resolv\.conf$/;
+
 export const resolvConf = hostReader({
   name: 'resolv.conf',
-  reads: prints(/^\/etc\/resolv\.conf$/),
-  *items(lines): Generator<Item> {
+  reads: prints(RESOLV_CONF),
+  *items(lines, { command }): Generator<Item> {
+    // Two files printed at once would read as one long list.
+    const [file, other] = command?.args.filter((arg) => arg.startsWith('/')) ?? [];
+    if (!file || other) return;
     const rows = [...rowsOf(lines, NAMESERVER)];
-    if (rows[0]) yield [rows[0][0], 'resolvers', { addresses: rows.map(([, address = '']) => address) }];
+    if (rows[0]) yield [rows[0][0], 'resolvers', { file, addresses: rows.map(([, address = '']) => address) }];
   },
 });
 
