@@ -23,6 +23,7 @@ const FACTS = {
   file: 'manifest.json',
   configuration: 'validatingwebhookconfiguration/web',
   previous: '0',
+  scale: 'deployment/idle',
 };
 const BLANKS = {
   KIND: 'deployment',
@@ -49,9 +50,11 @@ case " $* " in
   *" --dry-run"* | *" rollout restart "*) ;;
   *" wait "*) set -- "$@" --timeout=1s ;;
   *" delete "* | *" create "* | *" apply "* | *" label "* | *" annotate "* | *" patch "* | *" set "* | *" taint "* | \\
-    *" uncordon "* | *" rollout undo "*) set -- "$@" --dry-run=server ;;
+    *" uncordon "* | *" scale "* | *" rollout undo "*) set -- "$@" --dry-run=server ;;
 esac
 { errors=$(KUBE_EDITOR=true ${real} "$@" 2>&1 >&3); status=$?; } 3>&1
+# can-i answers "no" with 1, and no error.
+[[ " $* " == *" can-i "* && $status = 1 && -z $errors ]] && exit 1
 # 141 is a reader that closed its pipe.
 [ $status = 0 ] || [ $status = 141 ] || echo "$status: $errors" >>${failures}
 exit $status
@@ -116,6 +119,8 @@ function objects() {
     ),
     CUSTOM_RESOURCES.map(definitionOf),
     named('v1', 'Pod', 'web', 'default', { spec: { containers } }),
+    named('v1', 'Service', 'web', 'default', ports),
+    named('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'web'),
     named('v1', 'Service', 'rancher-webhook', 'cattle-system', ports),
     named('v1', 'ConfigMap', 'fleet-controller', 'cattle-fleet-system'),
     named('v1', 'ConfigMap', 'kubeadm-config', 'kube-system'),
@@ -128,7 +133,7 @@ function objects() {
       named('v1', 'Secret', name, 'kube-system'),
     ),
     each('serving-cert cattle-webhook-tls', (name) => named('v1', 'Secret', name, 'cattle-system')),
-    workload('Deployment', 'web', 'default'),
+    each('web idle', (name) => workload('Deployment', name, 'default')),
     each('rancher rancher-webhook cattle-cluster-agent', (name) => workload('Deployment', name, 'cattle-system')),
     each('coredns rke2-coredns-rke2-coredns metrics-server rke2-metrics-server', (name) =>
       workload('Deployment', name, 'kube-system'),
@@ -147,6 +152,7 @@ beforeAll(async () => {
     ['cacerts', 'agent-tls-mode', 'server-url'].map(setting),
     named('longhorn.io/v1', 'Volume', 'web', 'longhorn-system'),
   ]);
+  await lab.sh('kubectl scale deployment/idle --replicas 0');
   await lab.sh('kubectl set env deployment/web REVISION=2');
   await lab.sh('kubectl taint node node-1 node-role.kubernetes.io/control-plane:NoSchedule');
   mkdirSync(join(lab.dir, 'bin'));
