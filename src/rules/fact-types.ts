@@ -9,6 +9,9 @@ export const AMBIENT_FACTS = [
   'distro',
   'runtime',
   'lastWords',
+  'headline',
+  'missingModule',
+  'missingSetting',
   'rancherContainer',
 ] as const;
 

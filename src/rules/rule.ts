@@ -144,6 +144,8 @@ export interface Rule extends Recogniser {
   isOver?: (complaint: Complaint, state: State) => boolean;
   /** What the state shows that is no fault by itself, but bears a message out. */
   confirm?: (complaint: Complaint, state: State) => Observation | undefined;
+  /** What is at fault, where a message is written by what suffers from it. It becomes the first subject. */
+  blames?: (complaint: Complaint, state: State) => Observation | undefined;
   /** The facts that `inspect` gives and no pattern does. */
   observes?: readonly string[];
   /** Paragraphs. */

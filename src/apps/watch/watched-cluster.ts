@@ -77,7 +77,7 @@ export class WatchedCluster implements Watched {
         coverage.note(entry);
         return sink.add(entry);
       };
-      return readCluster(mirroredCluster(mirror), { add }, { namespace: options.namespace });
+      return readCluster(mirroredCluster(mirror), { add }, { namespace: options.namespace, skipsWellPods: true });
     }, options).finally(hangUp);
     const { failure, kinds, gaps, finds } = coverage;
     this.mustReload = failure !== undefined && isOfTrust(failure);

@@ -1,4 +1,5 @@
 import { type Distro, hintsIn, inferDistro, inferRuntime } from '../../model/distro.js';
+import { headlineOf, lackIn } from '../../model/records/last-words.js';
 import type { Evidence, Facts, Finding } from '../../model/report/report.js';
 import type { Rule } from '../../rules/rule.js';
 import { fillText, holds } from '../../rules/template.js';
@@ -99,6 +100,11 @@ function timesOf({ sightings }: Draft): Pick<Finding, 'firstSeen' | 'lastSeen'> 
   return first === undefined ? {} : { firstSeen: formatTime(first), lastSeen: formatTime(last ?? first) };
 }
 
+/** Last words that no rule knows are the best lead there is, unless the program was stopped in mid-sentence. */
+function headlineFor({ causedBy }: Draft, { lastWords, exitCode = '' }: Facts): Facts {
+  return lastWords && !causedBy.length && !/^(?:0|137|143)$/.test(exitCode) ? { headline: headlineOf(lastWords) } : {};
+}
+
 /** Puts a draft into words. */
 export function describe(draft: Draft, setting: Setting): Finding {
   const { rule } = draft;
@@ -113,7 +119,7 @@ export function describe(draft: Draft, setting: Setting): Finding {
   if (stream && words) {
     const line = quote(stream.origin.source, words);
     evidence.splice(1, evidence.length === MOST_EVIDENCE ? 1 : 0, line);
-    facts.lastWords = line.excerpt;
+    Object.assign(facts, { lastWords: line.excerpt }, lackIn(line.excerpt));
     setting.quoted.add(words.text);
   }
   const runtime = inferRuntime(witnesses[0]?.sighting.stream.tally.hints ?? []);
@@ -122,6 +128,7 @@ export function describe(draft: Draft, setting: Setting): Finding {
     ...(runtime && { runtime }),
     ...facts,
     ...cases,
+    ...headlineFor(draft, facts),
     ...(audience.distro && { distro: audience.distro }),
   };
   const isOpen = (draft.causedBy.length === 0 || draft.partlyExplained) && holds(rule.causesWhen, known);

@@ -6,24 +6,25 @@ import type { TimedSighting } from '../timeline/timeline.js';
 import type { Crashes } from './crashes.js';
 import { addObservation } from './inspect.js';
 
-/** Sightings for what the state shows that is no fault alone, but bears out a current message. */
+/** Sightings for what the state shows that is no fault alone, but bears out a current message or shows whose fault it is. */
 export function confirmations(
   sightings: readonly TimedSighting[],
   state: State,
   rules: readonly Rule[],
   crashes: Crashes,
 ): TimedSighting[] {
-  const confirming = new Map(rules.filter(({ confirm }) => confirm).map((rule) => [rule.id, rule]));
+  const confirming = new Map(rules.filter(({ confirm, blames }) => confirm ?? blames).map((rule) => [rule.id, rule]));
   const found = new Map<string, TimedSighting>();
   for (const message of sightings) {
     const rule = message.status === 'current' && !message.observed ? confirming.get(message.id) : undefined;
     const complaint = rule && complaintOf(message, state);
-    const seen = complaint && crashes.guard(message.id, () => rule.confirm?.(complaint, state));
+    const seen = complaint && crashes.guard(message.id, () => (rule.confirm ?? rule.blames)?.(complaint, state));
     const key = seen && `${message.id} ${seen.source} ${seen.line}`;
     if (!seen || !key || found.has(key)) continue;
     const stream = { origin: { source: seen.source }, tally: emptyTally(), isOfObjects: true };
-    // It is about what the message is about.
-    const { subject, place } = message;
+    // A confirmation is about what the message is about.
+    const { place } = message;
+    const { subject } = rule.blames ? seen : message;
     addObservation(stream.tally, rule as Rule, {
       ...seen,
       facts: { ...complaint.facts, ...seen.facts },

@@ -1,4 +1,5 @@
 import type { LogRecord, Place } from '../../model/record.js';
+import { isAftermath, isDeeperCause } from '../../model/records/last-words.js';
 import { placeNamedIn, withoutWriter } from '../../model/records/place.js';
 import type { Confidence } from '../../model/report/report.js';
 import type { Rule } from '../../rules/rule.js';
@@ -33,9 +34,6 @@ const GRAVITY = { fatal: 2, error: 1, warning: 0, info: 0 };
 /** How Kubernetes' programs, and systemd for them, say that they end, at a level below fatal. */
 const DYING =
   /command failed|failed to run Kubelet|^Error: |\[emerg\]|Main process exited|Failed (?:to start|with result)/;
-/** Stack frames and the like, which follow the message that matters. */
-const AFTERMATH =
-  /^(?:at |goroutine \d|created by |exit status \d|\.\.\. \d+ more|[\w./*()-]+\(.*\)$|\/\S+:\d+|[\W\d]*$)/;
 
 /** Adds one record to a tally: its findings, and with `keepsRest` what is noise, unexplained or last words. */
 export function observe(record: LogRecord, tally: Tally, { rules, cutoff, isPaste }: Observer, keepsRest = true): void {
@@ -83,10 +81,17 @@ export function addEffects({ recoveries, finding }: Effects, record: LogRecord, 
 function keepLastWords(record: LogRecord, gravity: number, isKnown: boolean, tally: Tally): void {
   const { pod, namespace = '', container = '' } = record.place;
   // Unless the log is known to be a pod's, only an error that no rule knows may be the application's.
-  if (!gravity && (!pod || record.described || AFTERMATH.test(record.text.slice(0, 400)))) return;
+  const isDeeper = isDeeperCause(record.text);
+  if (!gravity && !isDeeper && (!pod || record.described || isAftermath(record.text))) return;
   if (!pod && isKnown) return;
   const [text, written] = [record.text.slice(0, LONGEST_SAMPLE), record.written.slice(0, LONGEST_SAMPLE)];
-  addLastWords(tally, pod ? `${namespace}/${pod}/${container}` : '', { line: record.line, text, written, gravity });
+  addLastWords(tally, pod ? `${namespace}/${pod}/${container}` : '', {
+    line: record.line,
+    text,
+    written,
+    gravity,
+    isDeeper,
+  });
 }
 
 function confidenceOf(record: LogRecord, { role, message, presumed }: Winner): Confidence {

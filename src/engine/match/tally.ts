@@ -51,6 +51,8 @@ export interface Recovery {
 /** The line that best tells why a log ended. */
 export interface LastWords extends Omit<Sample, 'facts' | 'signature' | 'phrase'> {
   gravity: number;
+  /** It is the cause of the exception above it. */
+  isDeeper?: boolean;
 }
 
 export interface Unexplained {
@@ -162,8 +164,9 @@ export function addRecovery(tally: Tally, recovery: Recovery): void {
 /** A program's dying message may be followed by a stack trace, but not by much else. */
 const LAST_WORDS_REACH = 200;
 
-export function addLastWords(tally: Tally, key: string, words: LastWords): void {
+export function addLastWords(tally: Tally, key: string, said: LastWords): void {
   const known = tally.lastWords.get(key);
+  const words = said.isDeeper ? { ...said, gravity: Math.max(1, said.gravity, known?.gravity ?? 0) } : said;
   const replaces =
     known &&
     (words.gravity >= known.gravity || words.line - known.line > LAST_WORDS_REACH / (known.gravity > 1 ? 1 : 20));

@@ -81,7 +81,7 @@ const UNRESOLVED = new RegExp(
 );
 const NOT_CONNECTED =
   /refused|timed? ?out|unreachable|no route to host|(?:failed|unable|can't|cannot) (?:to )?connect/i;
-const DIALLED = new RegExp(`(?<![\\w.-])${HOST}:(\\d{2,5})\\b(?!->|:\\d)`, 'g');
+const DIALLED = new RegExp(`(?<![\\w.-])${HOST}:(\\d{2,5})\\b(?!->|[:.]\\d)`, 'g');
 
 /** What the end of a pod's log says that it could not resolve or connect to. */
 export function failedAddresses({ metadata }: KubeObject, state: State): FailedAddress[] {

@@ -97,7 +97,12 @@ function innerSeverity(body: string): Severity | undefined {
 
 /** How grave a line without a level is, by the way programs begin their complaints. */
 export function bareSeverity(text: string): Severity | undefined {
-  if (/^(?:panic|fatal(?: error)?|FATAL(?: ERROR)?|Fatal(?: error)?):|^Exception in thread /.test(text)) return 'fatal';
+  if (
+    /^(?:panic|fatal(?: error)?|FATAL(?: ERROR)?|Fatal(?: error)?):|^Exception in thread |^Unhandled exception\. |^nginx: \[emerg\]/.test(
+      text,
+    )
+  )
+    return 'fatal';
   const complains =
     /^(?:\[?(?:error|ERROR)\b|Error(?::| from | while | response )|(?:[Ff]ailed|[Uu]nable) to |An error occurred|[\w.$]{1,120}(?:Error|Exception): )/;
   return complains.test(text) ? 'error' : undefined;

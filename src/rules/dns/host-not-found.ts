@@ -1,3 +1,6 @@
+import { serviceAt } from '../../model/cluster/addresses.js';
+import type { State } from '../../model/state.js';
+import { parseTime, SECOND } from '../../text/time.js';
 import type { Host } from '../../model/host/host.js';
 import { observationShown } from '../../model/host/observation.js';
 import { shownOn } from '../../model/host/shown.js';
@@ -50,14 +53,14 @@ export default defineRule({
       'etcd/unreachable',
     ],
   },
-  needs: ['hosts'],
+  needs: ['hosts', 'Service'],
   confirm: ({ host, facts }) => {
     const shown = lookupOf(host, facts);
     return host && shown && !shown.isResolved ? observationShown(host, shown) : undefined;
   },
-  isOver: ({ host, facts }) =>
+  isOver: ({ host, facts, time }, state) =>
     lookupOf(host, facts)?.isResolved ??
-    (!facts.pod && shownOn(host, 'hostsEntry').some(({ names }) => names.includes(facts.host ?? ''))),
+    (wasMadeSince(facts, time, state) || !facts.pod && shownOn(host, 'hostsEntry').some(({ names }) => names.includes(facts.host ?? ''))),
   title: { en: '{host|A host name} does not resolve', zh: '域名[[ {host} ]]解析失败' },
   explanation: [
     {
@@ -105,6 +108,16 @@ export default defineRule({
 /** A pod asks the cluster's DNS, so what its node finds says nothing of it. */
 const lookupOf = (host: Host | undefined, facts: Facts) =>
   shownOn(host, 'lookup').findLast(({ name }) => !facts.pod && name === facts.host);
+
+/** CoreDNS remembers for this long that a name does not exist. */
+const DENIAL_KEPT = 30 * SECOND;
+
+/** Objects that are applied together come up in any order, so a pod may ask for a Service just before it is there. */
+function wasMadeSince({ host = '', namespace, pod }: Facts, time: number | undefined, state: State): boolean {
+  const service = pod ? serviceAt(host, namespace, state) : undefined;
+  const made = parseTime(service?.metadata.creationTimestamp ?? '');
+  return made !== undefined && time !== undefined && service?.spec?.clusterIP !== 'None' && made + DENIAL_KEPT >= time;
+}
 
 export const examples: Examples = {
   match: [

@@ -7,6 +7,7 @@ import { observationShown } from '../../model/host/observation.js';
 import { POD_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
+import { LACK_EXPLAINED, LACK_FIXED } from '../last-words.js';
 import { defineRule, type Examples } from '../rule.js';
 
 const SIGNS_OF_CRASHES = ['CrashLoopBackOff', 'Ready: False', 'Back-off restarting'] as const;
@@ -37,6 +38,9 @@ export default defineRule({
   likelyCauses: [
     'workload/permission-denied',
     'dns/host-not-found',
+    'app/database-login-refused',
+    'app/dependency-wrong-address',
+    'app/heap-exhausted',
     'api/rbac-forbidden',
     'workload/out-of-memory',
     'workload/command-not-found',
@@ -71,8 +75,8 @@ export default defineRule({
   perOwner: true,
   inspectHost: exitedContainers,
   title: {
-    en: 'The container[[ {container}]][[ of {pod}]] keeps exiting[[ with code {exitCode}]]',
-    zh: '[[{pod} 的]]容器[[ {container} ]]反复退出[[（退出码 {exitCode}）]]',
+    en: 'The container[[ {container}]][[ of {pod}]] keeps exiting[[ with code {exitCode}]][[: {headline}]]',
+    zh: '[[{pod} 的]]容器[[ {container} ]]反复退出[[（退出码 {exitCode}）]][[：{headline}]]',
   },
   explanation: [
     {
@@ -110,6 +114,7 @@ export default defineRule({
       zh: '退出码 {exitCode} 表示原生代码崩溃：132 是 CPU 不支持某条指令，134 是 abort，139 是段错误。',
       when: 'exitCode=132|134|139',
     },
+    ...LACK_EXPLAINED,
   ],
   check: [
     {
@@ -126,6 +131,7 @@ export default defineRule({
       run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
+  fix: LACK_FIXED,
   avoid: [
     {
       en: 'Do not delete the pod before reading its log: the replacement crashes the same way, and the log is lost.',

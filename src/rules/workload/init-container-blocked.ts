@@ -12,6 +12,7 @@ import { SERVICE_HEALTH } from '../../model/needs.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
 import { SECOND } from '../../text/time.js';
+import { LACK_EXPLAINED, LACK_FIXED } from '../last-words.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -53,8 +54,8 @@ export default defineRule({
   inspect: waitingInitContainers,
   perOwner: true,
   title: {
-    en: 'An init container[[ ({container})]] of {pod|a pod} does not finish',
-    zh: '[[{pod} 的 ]]init 容器[[ {container} ]]未能完成',
+    en: 'An init container[[ ({container})]] of {pod|a pod} does not finish[[: {headline}]]',
+    zh: '[[{pod} 的 ]]init 容器[[ {container} ]]未能完成[[：{headline}]]',
   },
   explanation: [
     {
@@ -62,6 +63,7 @@ export default defineRule({
       zh: 'init 容器按顺序执行，全部成功后应用容器才会启动。现在其中一个失败了，或在等待某个还不存在的依赖。存储卷或网络尚未就绪时，状态也会显示为 Init:0/N。',
     },
     { en: 'What it last said: {lastWords}', zh: '它最后输出的是：{lastWords}', when: 'lastWords' },
+    ...LACK_EXPLAINED,
   ],
   check: [
     {
@@ -78,6 +80,7 @@ export default defineRule({
       run: 'kubectl describe pod {pod} -n {namespace}',
     },
   ],
+  fix: LACK_FIXED,
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/printers/internalversion/printers.go'],
 });
 

@@ -4,6 +4,7 @@ import { OWNERS } from '../../model/needs.js';
 import { conditionOf, conditionText, subjectFor } from '../../model/objects/object-types.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
+import { LACK_EXPLAINED, LACK_FIXED } from '../last-words.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -35,7 +36,7 @@ export default defineRule({
   needs: OWNERS,
   inspect: failedJobs,
   perOwner: true,
-  title: { en: 'The Job[[ {name}]] has failed', zh: 'Job[[ {name}]] 执行失败' },
+  title: { en: 'The Job[[ {name}]] has failed[[: {headline}]]', zh: 'Job[[ {name}]] 执行失败[[：{headline}]]' },
   explanation: [
     {
       en: 'Its pods failed more often than backoffLimit allows, six retries by default, and it will not try again. With restartPolicy: OnFailure the pod is deleted with its log; Never keeps it.',
@@ -48,6 +49,7 @@ export default defineRule({
       when: 'deadline',
     },
     { en: 'The last words of its pod: {lastWords}', zh: '它的 Pod 最后输出的是：{lastWords}', when: 'lastWords' },
+    ...LACK_EXPLAINED,
   ],
   check: [
     {
@@ -56,6 +58,7 @@ export default defineRule({
       run: 'kubectl logs -n {namespace} -l job-name={name} --all-containers --tail=30',
     },
   ],
+  fix: LACK_FIXED,
   references: ['https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/job/job_controller.go'],
 });
 

@@ -19,6 +19,7 @@ import { PODS } from './checked-kinds.js';
 import type { Cluster } from './cluster.js';
 import { failureOf, type Reader, reasonOf } from './reader.js';
 import { pathOf } from './resources.js';
+import { recentPartOf, wellPodsToRead } from './well-logs.js';
 
 /** docs/cluster.md states these. */
 const LOG_LIMITS = { containers: 40, lines: 200, bytes: 1 << 20, kubelets: 24 };
@@ -113,13 +114,26 @@ async function runsOf(client: Cluster, { pod, status }: Wanted) {
   );
 }
 
-/** Tries the kubelets, and reads the current and previous logs of failing containers. */
-export async function readLogs(reader: Reader): Promise<void> {
+/** As many as the failing ones have left room for. */
+function recentRuns({ client, state }: Reader, unreachable: ReadonlySet<string>, most: number) {
+  const pods = wellPodsToRead(state).filter(({ spec }) => !unreachable.has(spec?.nodeName ?? ''));
+  const containers = pods.flatMap((pod) => (pod.spec?.containers ?? []).map(({ name }) => ({ pod, container: name })));
+  return containers.slice(0, most).map(async ({ pod, container }) => {
+    const { namespace = '', name } = pod.metadata;
+    const query = { container, tailLines: LOG_LIMITS.lines, limitBytes: LOG_LIMITS.bytes, ...recentPartOf(pod, state) };
+    const log = { namespace, pod: name, container, node: pod.spec?.nodeName, previous: false };
+    return { log, answer: await fetchLog(client, pod, query) };
+  });
+}
+
+/** Tries the kubelets, and reads the current and previous logs of failing containers, and the recent ones of some Ready pods. */
+export async function readLogs(reader: Reader, { skipsWellPods = false } = {}): Promise<void> {
   const unreachable = await probeKubelets(reader);
   if (!unreachable) return;
   const failing = failingContainers(reader.state, unreachable);
   const chosen = failing.slice(0, LOG_LIMITS.containers);
-  const runs = (await Promise.all(chosen.map((one) => runsOf(reader.client, one)))).flat();
+  const recent = skipsWellPods ? [] : recentRuns(reader, unreachable, LOG_LIMITS.containers - chosen.length);
+  const runs = (await Promise.all([...chosen.map((one) => runsOf(reader.client, one)), ...recent])).flat();
   for (const { log, answer } of runs) {
     // The runtime has removed that run's container; a 400 says that there is no such run.
     if (typeof answer === 'string' && answer && !answer.startsWith('unable to retrieve container logs'))

@@ -25,6 +25,8 @@ export interface ReadOptions {
   namespace?: string | undefined;
   /** `KIND/NAME`: that object, and what it depends on. */
   object?: string | undefined;
+  /** For a watch, which would otherwise ask for their logs at every check. */
+  skipsWellPods?: boolean;
   onProgress?: ((source: string, objects: number) => void) | undefined;
 }
 
@@ -203,5 +205,5 @@ export async function readCluster(client: Cluster, sink: Sink<ClusterEntry>, opt
 
   if (resource && name) await focusOnObject(reader, resource, name, namespace);
   else if (namespace) await focusOnNamespace(reader, namespace);
-  await readLogs(reader);
+  await readLogs(reader, options);
 }

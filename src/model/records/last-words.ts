@@ -1,0 +1,51 @@
+// What the end of a program's log says, in the languages that most workloads are written in.
+
+/** Stack frames and the like, which follow the message that matters. */
+const AFTERMATH =
+  /^(?:at |goroutine \d|created by |exit status \d|\.\.\. \d+ (?:more|common frames)|[\w./*()-]+\(.*\)$|\/\S+:\d+|Node\.js v\d|\[signal SIG|[\W\d]*$)/;
+/** Java and .NET print the exception that began it after those that wrap it. Python prints it last anyway. */
+const DEEPER = /^(?:Caused by: |---> )[\w.$]+/;
+
+export const isAftermath = (text: string): boolean => AFTERMATH.test(text.slice(0, 400));
+export const isDeeperCause = (text: string): boolean => DEEPER.test(text.slice(0, 400).trimStart());
+
+const WRAPPING =
+  /^(?:[\d:/T.,+Z -]{8,40} |[EFW]\d{4} [\d:.]+ +\d+ \S+\] |(?:stdout|stderr) F |Caused by: |---> |Exception in thread "[^"]*" |Unhandled exception\. )+/;
+const LONGEST_HEADLINE = 140;
+
+/** The last words without their time, short enough for a title. */
+export function headlineOf(words: string): string {
+  const text = words.replace(WRAPPING, '');
+  return text.length > LONGEST_HEADLINE ? `${text.slice(0, LONGEST_HEADLINE - 1).trimEnd()}…` : text;
+}
+
+const NAME = '([\\w@./-]{1,120})';
+const VARIABLE = '([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{3,40})\\b';
+
+const MODULE_MISSING = [
+  `No module named '?${NAME}`,
+  `Cannot find (?:module|package) '${NAME}`,
+  `(?:ClassNotFoundException|NoClassDefFoundError): ${NAME}`,
+  `Could not find or load main class ${NAME}`,
+  `Unable to access jarfile ${NAME}`,
+  `Could not load file or assembly '${NAME}`,
+  `error while loading shared libraries: ${NAME}`,
+];
+const SETTING_MISSING = [
+  `KeyError: '${VARIABLE}`,
+  `Could not resolve placeholder '${NAME}`,
+  `${VARIABLE}: (?:unbound variable|parameter (?:null or )?not set)`,
+  `(?:[Ee]nv(?:ironment)? var(?:iable)?|required key) [\\\\"'$]{0,2}${VARIABLE}[\\\\"']{0,2} (?:is )?(?:not set|missing|required|undefined|must be set)`,
+  `[Mm]issing (?:required )?env(?:ironment)? var(?:iable)?s?:? [\\\\"'$]{0,2}${VARIABLE}`,
+  `${VARIABLE}[\\\\"']{0,2} (?:env(?:ironment)? var(?:iable)? )?(?:is not set|must be set|is required)`,
+];
+
+const firstNamed = (patterns: readonly string[], words: string): string | undefined =>
+  patterns.map((pattern) => new RegExp(pattern).exec(words)?.[1]).find(Boolean);
+
+/** The module or the setting that the program says it lacks. */
+export function lackIn(words: string): Record<string, string> {
+  const missingModule = firstNamed(MODULE_MISSING, words);
+  const missingSetting = missingModule ? undefined : firstNamed(SETTING_MISSING, words);
+  return { ...(missingModule && { missingModule }), ...(missingSetting && { missingSetting }) };
+}

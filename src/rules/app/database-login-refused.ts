@@ -1,0 +1,125 @@
+import { defineRule, type Examples } from '../rule.js';
+
+/** The database's own log, which tells as much of a scanner or a health check as of a program that matters. */
+const IN_SERVER_LOG = ['[Note]', '[Warning] Access denied', '[{_:int}] ... FATAL:'] as const;
+
+export default defineRule({
+  id: 'app/database-login-refused',
+  kind: 'cause',
+  messages: [
+    { match: 'Access denied for user {user}@', without: IN_SERVER_LOG, facts: { database: 'MySQL' } },
+    { match: 'is not allowed to connect to this <MySQL|MariaDB> server', facts: { database: 'MySQL', byHost: 'yes' } },
+    {
+      match: 'password authentication failed for user {user}',
+      without: IN_SERVER_LOG,
+      facts: { database: 'PostgreSQL' },
+    },
+    {
+      match: 'no pg_hba.conf entry for host {_} user {user},',
+      without: IN_SERVER_LOG,
+      facts: { database: 'PostgreSQL', byHost: 'yes' },
+    },
+    { match: 'WRONGPASS invalid username-password pair', facts: { database: 'Redis' } },
+    { match: 'NOAUTH <Authentication required|HELLO must be called>', facts: { database: 'Redis' } },
+    { match: 'called without any password configured for the default user', facts: { database: 'Redis' } },
+    {
+      match: 'Authentication failed',
+      with: ['MongoServerError', 'MongoError', 'pymongo.errors', 'MongoCommandException', '(AuthenticationFailed)'],
+      facts: { database: 'MongoDB' },
+    },
+    { match: 'MongoSecurityException: Exception authenticating', facts: { database: 'MongoDB' } },
+  ],
+  explains: { pod: ['effect/pod-cut-off', 'workload/job-failed'] },
+  perOwner: true,
+  title: {
+    en: '{database|The database} refuses the login[[ of user {user}]][[ from {pod}]]',
+    zh: '{database|数据库} 拒绝了[[ {pod} 的]]登录[[（用户 {user}）]]',
+  },
+  explanation: [
+    {
+      en: 'The database answered, so the name, the port and the network are right. It does not accept the user and password that the program sent.',
+      zh: '数据库有应答，说明域名、端口和网络都没有问题，只是不接受程序发来的用户名和密码。',
+      when: '!byHost',
+    },
+    {
+      en: "The database answered, but lets no such user in from the pod's address. A pod's address changes, so the database must allow the whole range of pods.",
+      zh: '数据库有应答，但不允许该用户从这个 Pod 的地址登录。Pod 的地址会变，数据库需要放行整个 Pod 网段。',
+      when: 'byHost',
+    },
+    {
+      en: 'Database images take their password from a variable only when their volume is empty. After a chart is reinstalled over an old volume, the Secret holds a new password and the database the old one. A value that was encoded with echo and without -n ends in a newline.',
+      zh: '数据库镜像只在数据卷为空时才从环境变量读取密码。在旧数据卷上重装 chart 后，Secret 里是新密码，数据库里却还是旧密码。用不带 -n 的 echo 编码出来的值，末尾会多一个换行符。',
+      when: '!byHost',
+    },
+  ],
+  check: [
+    {
+      where: 'cluster',
+      why: {
+        en: 'See which Secret gives the program its user and password.',
+        zh: '查看程序的用户名和密码来自哪个 Secret。',
+      },
+      run: 'kubectl describe pod {pod} -n {namespace}',
+    },
+  ],
+  fix: [
+    {
+      where: 'cluster',
+      why: {
+        en: "Put the password that the database has into that Secret, or set the Secret's in the database. Then restart the program, which reads its variables only at start.",
+        zh: '把数据库实际使用的密码写入该 Secret，或者把数据库里的密码改成 Secret 中的值。然后重启程序，因为环境变量只在启动时读取。',
+      },
+      run: 'kubectl rollout restart {KIND}/{NAME} -n {namespace}',
+      when: '!byHost',
+    },
+    {
+      where: 'client',
+      why: {
+        en: 'Allow the user from the range of pods: in MySQL as the host of its account, in PostgreSQL with a line in pg_hba.conf and a reload. If the message ends in "no encryption", the program may only need sslmode=require.',
+        zh: '允许该用户从 Pod 网段登录：MySQL 改账号的 host，PostgreSQL 在 pg_hba.conf 中加一行并 reload。如果报错以 no encryption 结尾，可能只需给程序加上 sslmode=require。',
+      },
+      when: 'byHost',
+    },
+  ],
+  avoid: [
+    {
+      en: "Do not delete the database's claim to make it take the new password: that deletes its data.",
+      zh: '不要为了让新密码生效而删除数据库的 PVC：数据会一起被删掉。',
+    },
+  ],
+  references: [
+    'https://dev.mysql.com/doc/mysql-errors/8.0/en/server-error-reference.html#error_er_access_denied_error',
+    'https://github.com/postgres/postgres/blob/master/src/backend/libpq/auth.c',
+    'https://github.com/redis/redis/blob/unstable/src/acl.c',
+    'https://www.mongodb.com/docs/drivers/node/current/connect/connection-troubleshooting/',
+  ],
+});
+
+export const examples: Examples = {
+  match: [
+    {
+      input: "java.sql.SQLException: Access denied for user 'cart'@'10.42.1.7' (using password: YES)",
+      facts: { database: 'MySQL', user: 'cart' },
+      command: 'kubectl describe pod POD',
+    },
+    {
+      input:
+        'psql: error: connection to server at "db" (10.43.7.2), port 5432 failed: FATAL:  password authentication failed for user "cart"',
+      facts: { database: 'PostgreSQL', user: 'cart' },
+    },
+    {
+      input: 'error: no pg_hba.conf entry for host "10.42.1.7", user "cart", database "shop", no encryption',
+      facts: { user: 'cart', byHost: 'yes' },
+    },
+    {
+      input: 'ReplyError: WRONGPASS invalid username-password pair or user is disabled.',
+      facts: { database: 'Redis' },
+    },
+    { input: 'MongoServerError: Authentication failed.', facts: { database: 'MongoDB' } },
+  ],
+  ignore: [
+    "2026-03-02T08:00:01.000000Z 17 [Note] Access denied for user 'root'@'localhost' (using password: NO)",
+    '2026-03-02 08:00:01.120 UTC [311] FATAL:  password authentication failed for user "admin"',
+    'sshd[812]: Authentication failed.',
+  ],
+};
