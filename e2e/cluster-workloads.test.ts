@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { faultsIn, findingOn, rootsOf } from './findings.js';
 import { startLab, until } from './lab.js';
-import { customKind, manifest } from './manifests.js';
+import { customKind, manifest, pod, shell } from './manifests.js';
 import { printedBy } from './printed.js';
 import { FAULTS, PLANTED } from './workload-faults.js';
 
@@ -80,6 +80,16 @@ test("kubectl's descriptions and tables, with the pods' logs, lead to the same f
   const names = faults.map(({ name }) => name).filter((name) => !NOT_PRINTED.includes(name));
   const firsts = (one) => Object.fromEntries(names.map((name) => [name, firstIn(one, name)]));
   expect(firsts(pasted)).toEqual(firsts(report));
+});
+
+test("a Ready pod's log is read once it is asked about", async () => {
+  const complaint = 'while :; do echo "READONLY You can\'t write against a read only replica."; sleep 2; done';
+  await lab.apply([pod('default/writer', shell(complaint))]);
+  await until(async () => {
+    const { findings } = await lab.report(['cluster', '-n', 'default']);
+    return expect(findings).toMatchObject([{ id: 'app/database-read-only', status: 'current' }]);
+  });
+  await lab.sh('kubectl delete pod writer --wait=false');
 });
 
 test('an object is judged with what it depends on, in whichever namespace, and without the rest', async () => {

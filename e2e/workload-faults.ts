@@ -55,6 +55,21 @@ export const FAULTS = {
       STALLED,
     ],
   },
+  heap: {
+    objects: [deployment('~/web', shell('echo "java.lang.OutOfMemoryError: Java heap space"; exit 1'))],
+    finds: [['app/heap-exhausted', 'Pod ~/web-', { confidence: 'likely' }], ['workload/crash-loop', 'Pod ~/web-'], STALLED],
+  },
+  'wrong-address': {
+    objects: [
+      deployment('~/api'),
+      service('~/api'),
+      deployment('~/web', { ...shell('echo giving up; exit 1'), env: [{ name: 'API', value: 'http://api:8081' }] }),
+    ],
+    finds: [
+      ['app/dependency-wrong-address', 'Pod ~/web-', { confidence: 'likely', facts: { meant: 'api:8080' } }],
+      ['workload/crash-loop', 'Pod ~/web-'],
+    ],
+  },
   finishes: {
     objects: [pod('~/web', shell('echo done'))],
     finds: [['workload/crash-loop', 'Pod ~/web']],

@@ -34,9 +34,16 @@ export default defineRule({
   ],
   check: [
     {
+      where: 'cluster',
+      why: { en: 'See whether connections are still refused.', zh: '查看连接是否仍在被拒绝。' },
+      run: 'kubectl logs {pod} -n {namespace}[[ -c {container}]] --since=5m --tail=50',
+    },
+  ],
+  fix: [
+    {
       where: 'client',
       why: {
-        en: 'See the limit, and who holds the connections. One more is kept for an administrator.',
+        en: 'Find the limit, and who holds the connections. One more is kept for an administrator.',
         zh: '查看上限，以及连接被谁占用。数据库会为管理员多留一个连接。',
       },
       run: `mysql -h {DB_HOST} -u root -p -e "SELECT @@max_connections; SELECT user, SUBSTRING_INDEX(host, ':', 1) AS client, COUNT(*) FROM information_schema.processlist GROUP BY 1, 2"`,
@@ -44,24 +51,22 @@ export default defineRule({
     },
     {
       where: 'client',
-      why: { en: 'See the limit, and who holds the connections.', zh: '查看上限，以及连接被谁占用。' },
+      why: { en: 'Find the limit, and who holds the connections.', zh: '查看上限，以及连接被谁占用。' },
       run: "psql -h {DB_HOST} -U postgres -c 'SHOW max_connections' -c 'SELECT usename, client_addr, state, count(*) FROM pg_stat_activity GROUP BY 1, 2, 3'",
       when: 'database=PostgreSQL',
     },
     {
       where: 'client',
-      why: { en: 'See the limit, and how many are connected.', zh: '查看上限和当前的连接数。' },
+      why: { en: 'Find the limit, and how many are connected.', zh: '查看上限和当前的连接数。' },
       run: 'redis-cli -h {DB_HOST} info clients',
       when: 'database=Redis',
     },
     {
       where: 'client',
-      why: { en: 'See how many are connected.', zh: '查看当前的连接数。' },
+      why: { en: 'Find how many are connected.', zh: '查看当前的连接数。' },
       run: "mongosh --host {DB_HOST} --eval 'db.serverStatus().connections'",
       when: 'database=MongoDB',
     },
-  ],
-  fix: [
     {
       where: 'client',
       why: {

@@ -41,11 +41,13 @@ export default defineRule({
       },
       run: 'kubectl describe service {DB_SERVICE} -n {namespace}',
     },
+  ],
+  fix: [
     {
       where: 'client',
       why: {
-        en: 'Ask the server that the program uses. A replica also prints its source.',
-        zh: '向程序所连的服务器查询。如果是从库，还会显示它的主库。',
+        en: 'First ask the server that the program uses what it is. A replica also prints its source.',
+        zh: '先向程序所连的服务器查询它的角色。如果是从库，还会显示它的主库。',
       },
       run: "mysql -h {DB_HOST} -u root -p -e 'SELECT @@hostname, @@read_only; SHOW REPLICA STATUS'",
       when: 'database=MySQL',
@@ -53,14 +55,12 @@ export default defineRule({
     {
       where: 'client',
       why: {
-        en: 'Ask the server that the program uses. A standby is in recovery.',
-        zh: '向程序所连的服务器查询。备库处于 recovery 状态。',
+        en: 'First ask the server that the program uses what it is. A standby is in recovery.',
+        zh: '先向程序所连的服务器查询它的角色。备库处于 recovery 状态。',
       },
       run: "psql -h {DB_HOST} -U postgres -c 'SELECT pg_is_in_recovery()' -c 'SHOW default_transaction_read_only'",
       when: 'database=PostgreSQL',
     },
-  ],
-  fix: [
     {
       where: 'cluster',
       why: {

@@ -117,7 +117,7 @@ function inSetting(owner: KubeObject, address: ConfiguredAddress, state: State):
   const failing = pods.find((pod) => isFailing(pod, state) && hasRun(pod));
   const isHarmful = failing || state.derive(failuresLogged).has(keyOf(address, namespace, state));
   // The setting may be one that the program never uses.
-  if (!isHarmful && (mistake.wrong !== 'port' || (state.survey && !state.focus))) return undefined;
+  if (!isHarmful && (mistake.wrong === 'namespace' || (state.survey && !state.focus))) return undefined;
   const { name: setting, holder } = mistake.wrong === 'port' ? address.portSetting : address.hostSetting;
   const isSecret = [address.hostSetting, address.portSetting].some((one) => one.holder?.kind === 'Secret');
   const given = isSecret ? undefined : shown(address);

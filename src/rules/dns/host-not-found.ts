@@ -37,6 +37,8 @@ export default defineRule({
     },
     'lookup {host}: <getaddrinfow|No address associated with hostname|nodename nor servname>',
     { match: "nslookup: can't resolve {host}", without: ['(null)'], weak: true },
+    'DNS resolution failed for {host}',
+    'Unknown <MySQL |>server host {host}',
     'No such host is known',
     'could not be resolved (<3: Host not found|2: Server failure>',
     { match: 'no such host', without: ['[WARNING Hostname]'], weak: true },
