@@ -57,7 +57,11 @@ export const FAULTS = {
   },
   heap: {
     objects: [deployment('~/web', shell('echo "java.lang.OutOfMemoryError: Java heap space"; exit 1'))],
-    finds: [['app/heap-exhausted', 'Pod ~/web-', { confidence: 'likely' }], ['workload/crash-loop', 'Pod ~/web-'], STALLED],
+    finds: [
+      ['app/heap-exhausted', 'Pod ~/web-', { confidence: 'likely' }],
+      ['workload/crash-loop', 'Pod ~/web-'],
+      STALLED,
+    ],
   },
   'wrong-address': {
     objects: [

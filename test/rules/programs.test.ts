@@ -6,7 +6,7 @@ import { admit } from '../../src/model/objects/admit.js';
 import { qualifiedKind } from '../../src/model/objects/object-types.js';
 import { CHECKED_KINDS } from '../../src/sources/cluster/checked-kinds.js';
 import { undeclaredReads } from '../support/needs.js';
-import { CRASHING, node, object, pod, READY, SHOP } from '../support/objects.js';
+import { CRASHING, clusterObject, node, object, pod, READY, SHOP } from '../support/objects.js';
 
 async function reportOn(objects, logs = {}, more = []) {
   const entries = [
@@ -72,7 +72,12 @@ KeyError: 'DB_URL'`,
       "KeyError: 'DB_URL'",
       { missingSetting: 'DB_URL' },
     ],
-    ['Node.js', fromNode('require("shop-cart")'), "Error: Cannot find module 'shop-cart'", { missingModule: 'shop-cart' }],
+    [
+      'Node.js',
+      fromNode('require("shop-cart")'),
+      "Error: Cannot find module 'shop-cart'",
+      { missingModule: 'shop-cart' },
+    ],
     [
       'Go',
       `panic: runtime error: invalid memory address or nil pointer dereference
@@ -102,14 +107,18 @@ main.main()
     ],
     ['a shell', 'starting\n/run.sh: line 3: QUEUE: unbound variable', 'unbound variable', { missingSetting: 'QUEUE' }],
   ])('of %s are the headline', async (_, log, words, facts) => {
-    const [first] = (await reportOn(web(), { web: log })).findings;
-    expect(first).toMatchObject({ id: 'workload/crash-loop', facts });
-    expect(first.title.slice(-words.length)).toBe(words);
-    expect(first.next.some(({ changes }) => changes)).toBe(Object.keys(facts).length > 0);
+    for (const prefix of ['', `${new Date().toISOString()} stderr F `]) {
+      const [first] = (await reportOn(web(), { web: log.trimEnd().replace(/^/gm, prefix) })).findings;
+      expect(first).toMatchObject({ id: 'workload/crash-loop', facts });
+      expect(first.title.slice(-words.length)).toBe(words);
+      expect(first.next.some(({ changes }) => changes)).toBe(Object.keys(facts).length > 0);
+    }
   });
 
   test('are no headline where a rule knows them, or the program was killed', async () => {
-    const heap = await reportOn(web(), { web: 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space' });
+    const heap = await reportOn(web(), {
+      web: 'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space',
+    });
     expect(heap.findings.map(({ id }) => id)).toEqual(['app/heap-exhausted', 'workload/crash-loop']);
     expect(heap.findings[1].title).toMatch(/code 1$/);
     const killed = { ...CRASHING, lastState: { terminated: { ...CRASHING.lastState.terminated, exitCode: 137 } } };
@@ -127,6 +136,7 @@ main.main()
 
 describe('an address', () => {
   const SERVICES = [
+    clusterObject('Namespace', 'books'),
     served('orders', 8080),
     served('ledger', 7000, { namespace: 'books' }),
     served('peers', 7100, { clusterIP: 'None' }),
@@ -141,7 +151,9 @@ describe('an address', () => {
     [{ API_ADDR: 'ledger:7000' }, 'namespace', 'ledger:7000', 'ledger.books:7000'],
   ])('%o is wrong in its %s', async (env, wrong, given, meant) => {
     const roots = rootsOf(await reportOn([web({ env: envOf(env) }), SERVICES]));
-    expect(roots).toMatchObject([{ id: 'app/dependency-wrong-address', confidence: 'likely', facts: { wrong, given, meant } }]);
+    expect(roots).toMatchObject([
+      { id: 'app/dependency-wrong-address', confidence: 'likely', facts: { wrong, given, meant } },
+    ]);
   });
 
   test.each([

@@ -82,7 +82,7 @@ function keepLastWords(record: LogRecord, gravity: number, isKnown: boolean, tal
   const { pod, namespace = '', container = '' } = record.place;
   // Unless the log is known to be a pod's, only an error that no rule knows may be the application's.
   const isDeeper = isDeeperCause(record.text);
-  if (!gravity && !isDeeper && (!pod || record.described || isAftermath(record.text))) return;
+  if (!gravity && !isDeeper && (!pod || record.described || isAftermath(record.written))) return;
   if (!pod && isKnown) return;
   const [text, written] = [record.text.slice(0, LONGEST_SAMPLE), record.written.slice(0, LONGEST_SAMPLE)];
   addLastWords(tally, pod ? `${namespace}/${pod}/${container}` : '', {

@@ -2,15 +2,21 @@
 
 /** Stack frames and the like, which follow the message that matters. */
 const AFTERMATH =
-  /^(?:at |goroutine \d|created by |exit status \d|\.\.\. \d+ (?:more|common frames)|[\w./*()-]+\(.*\)$|\/\S+:\d+|Node\.js v\d|\[signal SIG|[\W\d]*$)/;
+  /^(?:at |--- End of |goroutine \d|created by |exit status \d|\.\.\. \d+ (?:more|common frames)|[\w./*()-]+\(.*\)$|\/\S+:\d+|Node\.js v\d|\[signal SIG|[\W\d]*$)/;
 /** Java and .NET print the exception that began it after those that wrap it. Python prints it last anyway. */
 const DEEPER = /^(?:Caused by: |---> )[\w.$]+/;
 
-export const isAftermath = (text: string): boolean => AFTERMATH.test(text.slice(0, 400));
-export const isDeeperCause = (text: string): boolean => DEEPER.test(text.slice(0, 400).trimStart());
+/** What the runtime, or `kubectl logs --timestamps`, puts before each line. */
+const RUNTIME_PREFIX = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+) (?:std(?:out|err) F )?/;
+
+const ownPart = (line: string): string => line.slice(0, 400).replace(RUNTIME_PREFIX, '');
+
+/** An indented line goes on with the one above it. */
+export const isAftermath = (line: string): boolean => /^(?:\t| {2})/.test(ownPart(line)) || AFTERMATH.test(ownPart(line));
+export const isDeeperCause = (line: string): boolean => DEEPER.test(ownPart(line).trimStart());
 
 const WRAPPING =
-  /^(?:[\d:/T.,+Z -]{8,40} |[EFW]\d{4} [\d:.]+ +\d+ \S+\] |(?:stdout|stderr) F |Caused by: |---> |Exception in thread "[^"]*" |Unhandled exception\. )+/;
+  /^(?:[\d:/T.,+Z -]{8,40} |[EFW]\d{4} [\d:.]+ +\d+ \S+\] |(?:stdout|stderr) F +|Caused by: |---> |Exception in thread "[^"]*" |Unhandled exception\. )+/;
 const LONGEST_HEADLINE = 140;
 
 /** The last words without their time, short enough for a title. */

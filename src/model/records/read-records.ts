@@ -45,13 +45,14 @@ export function readRecords(passage: Passage, emit: (record: LogRecord) => void)
     if (later.length < NEIGHBOUR_LINES && passage.after) later.push(...passage.after().split('\n'));
     return [...earlier.slice(-NEIGHBOUR_LINES), ...later.slice(0, NEIGHBOUR_LINES)].map(cleanLine).join('\n');
   };
-  for (const entry of entriesOf(written)) {
+  for (const entry of entriesOf(written, passage.place.container !== undefined)) {
     const record = recordOf(entry, surroundings, passage, neighboursOf(entry));
     if (record) emit(record);
   }
 }
 
-function* entriesOf(written: readonly string[]): Generator<Entry> {
+/** No terminal has wrapped the lines of a container's own log. */
+function* entriesOf(written: readonly string[], isContainerLog: boolean): Generator<Entry> {
   let open: Entry | undefined;
   let messageEnd = 0;
   for (let index = 0; index < written.length; index++) {
@@ -68,7 +69,8 @@ function* entriesOf(written: readonly string[]): Generator<Entry> {
       open.written.push(raw);
       continue;
     }
-    if (open && !isBreak && open.lines.length < MOST_LINES && belongsTo(open, line, kind, header)) {
+    const isOwnLine = isBreak || (isContainerLog && !header);
+    if (open && !isOwnLine && open.lines.length < MOST_LINES && belongsTo(open, line, kind, header)) {
       open.lines.push(header ? text.slice(header.bodyStart) : line);
       open.written.push(header ? text.slice(header.bodyStart) : raw.replace(/^(?:> ?)+/, ''));
       if (header) open.header = { ...open.header, partial: header.partial };

@@ -7,6 +7,8 @@ const USUAL_WIDTHS = new Set([40, 60, 64, 72, 76, 80, 100, 120, 132, 140, 160, 2
 /** How a message, or a field of `kubectl describe` or YAML, begins: never the rest of the line before. */
 const OPENING =
   /^(?:Error from server|Unable to connect to the server|The connection to the server|\[[a-z-]+\] |[•*-] |\d\. |(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL) |(?:Error|ERROR|WARNING|Warning|error|panic): (?!code|exit))/;
+/** The lines of a stack trace, which are as long as each other by nature. */
+const IN_TRACE = /^(?:at [\w$.<>/]+ ?\(|Caused by: |---> |--- End of |\[signal SIG|Require stack:|File "|\.\.\. \d+ more)/;
 const FIELD = /^[A-Za-z][\w ./-]{0,30}:(?:\s|$)/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -25,7 +27,7 @@ export function continues(lines: readonly string[], next: string): boolean {
   const last = lines[lines.length - 1] as string;
   const text = next.trim();
   const width = wrapWidthOf([...lines, next]);
-  if (width < NARROWEST_WRAP || width > WIDEST_WRAP) return false;
+  if (width < NARROWEST_WRAP || width > WIDEST_WRAP || IN_TRACE.test(text)) return false;
   if (HAN.test(text) !== HAN.test(last) && HAN.test(text.slice(0, 4))) return false;
   // Wrapping moves a word down only when it does not fit; YAML folds at about 80 columns.
   const isFull = last.length + 1 + firstWord(next).length > width - 2;

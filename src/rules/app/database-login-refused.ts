@@ -15,7 +15,7 @@ export default defineRule({
       facts: { database: 'PostgreSQL' },
     },
     {
-      match: 'no pg_hba.conf entry for host {_} user {user},',
+      match: 'no pg_hba.conf entry for host',
       without: IN_SERVER_LOG,
       facts: { database: 'PostgreSQL', byHost: 'yes' },
     },
@@ -29,6 +29,7 @@ export default defineRule({
     },
     { match: 'MongoSecurityException: Exception authenticating', facts: { database: 'MongoDB' } },
   ],
+  details: [', user {user}, database'],
   explains: { pod: ['effect/pod-cut-off', 'workload/job-failed'] },
   perOwner: true,
   title: {

@@ -26,8 +26,8 @@ export default defineRule({
   observes: ['wrong', 'caller', 'setting', 'holder', 'given', 'service', 'serviceNamespace', 'offered', 'meant'],
   perOwner: true,
   title: {
-    en: '{caller|A program} calls {given|a wrong address}, but Service {service|it} is at {meant|another}',
-    zh: '{caller|程序} 访问的是 {given|错误的地址}，但 Service[[ {service} ]]的地址是 {meant|另一个}',
+    en: '{caller|A program} calls {given|a wrong address} instead of {meant|that of its Service}',
+    zh: '{caller|程序} 访问的是 {given|错误的地址}，而不是 {meant|Service 的地址}',
   },
   explanation: [
     {

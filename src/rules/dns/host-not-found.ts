@@ -1,10 +1,10 @@
 import { serviceAt } from '../../model/cluster/addresses.js';
-import type { State } from '../../model/state.js';
-import { parseTime, SECOND } from '../../text/time.js';
 import type { Host } from '../../model/host/host.js';
 import { observationShown } from '../../model/host/observation.js';
 import { shownOn } from '../../model/host/shown.js';
 import type { Facts } from '../../model/report/report.js';
+import type { State } from '../../model/state.js';
+import { parseTime, SECOND } from '../../text/time.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -62,7 +62,8 @@ export default defineRule({
   },
   isOver: ({ host, facts, time }, state) =>
     lookupOf(host, facts)?.isResolved ??
-    (wasMadeSince(facts, time, state) || !facts.pod && shownOn(host, 'hostsEntry').some(({ names }) => names.includes(facts.host ?? ''))),
+    (wasMadeSince(facts, time, state) ||
+      (!facts.pod && shownOn(host, 'hostsEntry').some(({ names }) => names.includes(facts.host ?? '')))),
   title: { en: '{host|A host name} does not resolve', zh: '域名[[ {host} ]]解析失败' },
   explanation: [
     {
