@@ -12,7 +12,8 @@ const RUNTIME_PREFIX = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+) (?:std(?:out|er
 const ownPart = (line: string): string => line.slice(0, 400).replace(RUNTIME_PREFIX, '');
 
 /** An indented line goes on with the one above it. */
-export const isAftermath = (line: string): boolean => /^(?:\t| {2})/.test(ownPart(line)) || AFTERMATH.test(ownPart(line));
+export const isAftermath = (line: string): boolean =>
+  /^(?:\t| {2})/.test(ownPart(line)) || AFTERMATH.test(ownPart(line));
 export const isDeeperCause = (line: string): boolean => DEEPER.test(ownPart(line).trimStart());
 
 const WRAPPING =

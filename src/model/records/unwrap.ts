@@ -8,7 +8,8 @@ const USUAL_WIDTHS = new Set([40, 60, 64, 72, 76, 80, 100, 120, 132, 140, 160, 2
 const OPENING =
   /^(?:Error from server|Unable to connect to the server|The connection to the server|\[[a-z-]+\] |[•*-] |\d\. |(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL) |(?:Error|ERROR|WARNING|Warning|error|panic): (?!code|exit))/;
 /** The lines of a stack trace, which are as long as each other by nature. */
-const IN_TRACE = /^(?:at [\w$.<>/]+ ?\(|Caused by: |---> |--- End of |\[signal SIG|Require stack:|File "|\.\.\. \d+ more)/;
+const IN_TRACE =
+  /^(?:at [\w$.<>/]+ ?\(|Caused by: |---> |--- End of |\[signal SIG|Require stack:|File "|\.\.\. \d+ more)/;
 const FIELD = /^[A-Za-z][\w ./-]{0,30}:(?:\s|$)/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
