@@ -60,6 +60,7 @@ export const SHARED_EFFECTS: Readonly<Record<string, Links>> = {
     pod: [
       'workload/crash-loop',
       'workload/probe-failing',
+      'workload/probe-too-impatient',
       'workload/init-container-blocked',
       'workload/rollout-stalled',
     ],

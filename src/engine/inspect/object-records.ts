@@ -4,9 +4,9 @@ import { eventsOf, happeningOf } from '../../model/cluster/events.js';
 import { isMadeGood } from '../../model/cluster/made-good.js';
 import { ISSUING } from '../../model/cluster/new-objects.js';
 import { controllerOf, placeFor } from '../../model/cluster/owners.js';
+import { isKeptOffItsNodes } from '../../model/cluster/placement.js';
 import { hasCondition, isEvicted, isNodeDown, podHealth } from '../../model/cluster/pod-health.js';
 import { isRowOfProbedPod, mayHaveBeenStopped } from '../../model/cluster/printed-pods.js';
-import { taintOnPinnedNode } from '../../model/cluster/taints.js';
 import { present } from '../../model/lookup.js';
 import { isBadCondition, isPodWell } from '../../model/objects/health.js';
 import { placeOfObject } from '../../model/objects/kinds.js';
@@ -86,7 +86,7 @@ function* podRecords(pod: Pod, state: State): Generator<Draft> {
   if (scheduled && scheduled.status !== 'True' && scheduled.reason !== 'SchedulingGated') {
     const record = { ...draft, text: conditionText(scheduled), severity: 'error' } as const;
     // A description shows neither the condition's reason nor its message. Only an event shows that the pod was refused.
-    if (!pod.printed && !taintOnPinnedNode(pod, state)) yield record;
+    if (!pod.printed && !isKeptOffItsNodes(pod, state)) yield record;
     else if (pod.printed && eventsOf(pod, state).some(({ reason }) => reason === 'FailedScheduling'))
       yield { ...record, bearing: 'holds' };
   }

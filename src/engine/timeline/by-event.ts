@@ -4,6 +4,7 @@ import { eventsOf, type Happening, isOfNamesake } from '../../model/cluster/even
 import { isMadeGood } from '../../model/cluster/made-good.js';
 import { isNewClaim } from '../../model/cluster/new-objects.js';
 import { topOwnerOf } from '../../model/cluster/owners.js';
+import { isKeptOffItsNodes } from '../../model/cluster/placement.js';
 import {
   hasCondition,
   isEvicted,
@@ -16,7 +17,7 @@ import {
 } from '../../model/cluster/pod-health.js';
 import { isRowOfProbedPod } from '../../model/cluster/printed-pods.js';
 import type { Workload } from '../../model/cluster/selectors.js';
-import { taintOnPinnedNode } from '../../model/cluster/taints.js';
+import { misfits } from '../../model/cluster/volume-fit.js';
 import { replicasOf, showsPodsMade, workloadHealth } from '../../model/cluster/workloads.js';
 import { present } from '../../model/lookup.js';
 import { isWell } from '../../model/objects/health.js';
@@ -53,7 +54,7 @@ function ofFailingPod(event: Happening, pod: Pod, state: State): Bearing {
   }
   if (reason === 'FailedScheduling') {
     const { status, message } = conditionOf(pod, 'PodScheduled') ?? {};
-    if (taintOnPinnedNode(pod, state)) return 'said';
+    if (isKeptOffItsNodes(pod, state)) return 'said';
     if (pod.printed && pod.spec?.nodeName) return 'over';
     if (pod.printed && status !== 'True')
       return isSchedulersVerdict(event, pod, state) ? 'holds' : isLatestOfItsKind(event, pod, state) ? 'open' : 'over';
@@ -127,6 +128,7 @@ function bearingOn(object: KubeObject, event: Happening, state: State): Bearing 
   }
   if (event.reason === 'FailedCreate') return ofCreation(event, object, state);
   if (isKind(object, 'PersistentVolumeClaim')) {
+    if (event.reason === 'FailedBinding' && misfits(state).has(object)) return 'said';
     const bearing = ofClaim(object, state);
     // A provisioner that has refused three times is not merely slow.
     const isRefused = bearing === 'early' && event.reason === 'ProvisioningFailed' && event.count >= 3;

@@ -154,6 +154,7 @@ export const KEPT_OF_WELL_POD = [
   'spec.hostNetwork',
   'spec.containers.name',
   'spec.containers.ports',
+  'spec.containers.resources.requests',
   'spec.initContainers.name',
   'spec.initContainers.ports',
   'spec.imagePullSecrets',

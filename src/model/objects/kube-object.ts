@@ -16,6 +16,8 @@ interface Printed {
   summary?: string | undefined;
   restarts?: number | undefined;
   lastRestart?: string | undefined;
+  /** What a node's pods request in all, by resource. */
+  requested?: Record<string, string> | undefined;
 }
 
 export interface Identified {

@@ -1,3 +1,7 @@
+import { podsRefusedFor } from '../../model/cluster/placement.js';
+import { POD_HEALTH } from '../../model/needs.js';
+import { amountText } from '../../model/objects/quantity.js';
+import { EDIT_OWNER } from '../pod-steps.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -28,14 +32,34 @@ export default defineRule({
     dependency: ['network/service-without-endpoints'],
     pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
   },
+  needs: POD_HEALTH,
+  inspect: (state) =>
+    podsRefusedFor(['shortage'], state, ({ resource, requested, free, isTooSmall }) => ({
+      resource,
+      requested: amountText(resource, requested),
+      free: amountText(resource, free),
+      missing: amountText(resource, requested - free),
+      tooSmall: isTooSmall ? 'yes' : undefined,
+    })),
+  observes: ['candidate', 'requested', 'free', 'missing', 'tooSmall', 'ownerKind', 'owner'],
   title: {
-    en: 'No node has enough {resource|free resources} for {pod|the pod}',
-    zh: '没有节点能满足 {pod|Pod} 的资源请求[[（{resource}）]]',
+    en: 'No node has enough {resource|free resources} for {pod|the pod}[[: it requests {requested}, and {candidate} has {free} free]]',
+    zh: '没有节点能满足 {pod|Pod} 的资源请求[[（{resource}）]][[：请求 {requested}，而 {candidate} 只剩 {free}]]',
   },
   explanation: [
     {
       en: 'The scheduler adds up requests, not real use, so a node can look idle and still be full. On every node that the pod may use, what is left[[ of {resource}]] is less than the pod requests. A limit with no request counts as the request.',
       zh: '调度器累加的是 requests 而不是实际用量，所以节点看着很闲也可能已经排满。在该 Pod 可用的每个节点上，剩余的[[ {resource} ]]可分配量都小于它的请求。只写 limits 不写 requests 时，requests 等于 limits。',
+    },
+    {
+      en: '{candidate} comes nearest, and lacks {missing|some}.',
+      zh: '最接近的节点是 {candidate}，还差 {missing|一些}。',
+      when: 'candidate',
+    },
+    {
+      en: 'The request is more than that node has in all, so moving other pods away would not help.',
+      zh: '请求量超过了该节点的可分配总量，所以挪走别的 Pod 也没有用。',
+      when: 'tooSmall',
     },
     {
       en: 'For a GPU or another device, a node offers none until its device plugin runs there.',
@@ -60,6 +84,15 @@ export default defineRule({
         en: 'Lower requests that are far above real use, here or in other workloads, or add a node. Check the unit: cpu 500 is 500 cores, 500m is half of one.',
         zh: '调低明显高于实际用量的 requests（这个 Pod 或其他工作负载的都行），或添加节点。注意单位：cpu 写 500 是 500 核，500m 才是半核。',
       },
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: "If the pod can do with {free|less}, lower its containers' requests to that in all.",
+        zh: '如果 {free|更少的资源} 就够这个 Pod 用，把各容器的 requests 总和降到这个值。',
+      },
+      run: EDIT_OWNER,
+      when: 'candidate & !free=0|0Gi',
     },
   ],
   avoid: [

@@ -1,3 +1,6 @@
+import { podsRefusedFor } from '../../model/cluster/placement.js';
+import { POD_HEALTH } from '../../model/needs.js';
+import { EDIT_OWNER } from '../pod-steps.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -23,12 +26,29 @@ export default defineRule({
     dependency: ['network/service-without-endpoints'],
     pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
   },
+  needs: POD_HEALTH,
+  inspect: (state) =>
+    podsRefusedFor(['label'], state, ({ key, wanted, value, actual }) => ({
+      wanted,
+      actual: actual && `${key}=${actual}`,
+      // The kubelet sets the labels that say what a node is, and another value may be what other pods go by.
+      label: value && actual === undefined && !/kubernetes\.io\/|^metadata\./.test(key) ? `${key}=${value}` : undefined,
+    })),
+  observes: ['candidate', 'wanted', 'actual', 'label', 'ownerKind', 'owner'],
   perOwner: true,
-  title: { en: 'No node has the labels that {pod|the pod} asks for', zh: '没有节点满足 {pod|Pod} 的节点选择条件' },
+  title: {
+    en: 'No node has the labels that {pod|the pod} asks for[[: {wanted}]]',
+    zh: '没有节点满足 {pod|Pod} 的节点选择条件[[：{wanted}]]',
+  },
   explanation: [
     {
       en: 'Its nodeSelector or required node affinity matches none of the nodes that would take it. A label is missing or misspelt, or went with a node that was replaced. If the message also names a taint or a cordon, the right node may be among those.',
       zh: '它的 nodeSelector 或硬性节点亲和性与所有可调度的节点都不匹配：标签没打、拼错了，或者随旧节点一起被换掉了。如果报错里还提到污点或 cordon，目标节点也可能正是那几个。',
+    },
+    {
+      en: '{candidate} comes nearest. It does not meet {wanted|the selector}[[: it has {actual}]].',
+      zh: '最接近的节点是 {candidate}。它不满足 {wanted|选择条件}[[，它的标签是 {actual}]]。',
+      when: 'candidate',
     },
   ],
   check: [
@@ -49,6 +69,22 @@ export default defineRule({
         zh: '修正工作负载里的选择条件，或给确实符合要求的节点打上标签。',
       },
       run: 'kubectl label node {NODE} {KEY}={VALUE}',
+      when: '!candidate',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: 'If {wanted|the selector} is a mistake, correct it in the workload.',
+        zh: '如果 {wanted|选择条件} 写错了，在工作负载里改正。',
+      },
+      run: EDIT_OWNER,
+      when: 'candidate',
+    },
+    {
+      where: 'cluster',
+      why: { en: 'Or label the node, if it really fits.', zh: '如果该节点确实符合要求，也可以给它打上标签。' },
+      run: 'kubectl label node {candidate} {label}',
+      when: 'label',
     },
   ],
   references: [

@@ -1,3 +1,6 @@
+import { podsRefusedFor } from '../../model/cluster/placement.js';
+import { POD_HEALTH } from '../../model/needs.js';
+import { EDIT_OWNER } from '../pod-steps.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -13,7 +16,13 @@ export default defineRule({
       match: '<MatchInterPodAffinity ({_:int})|{_:int} MatchInterPodAffinity>',
     }),
   ],
-  explains: { pod: ['workload/rollout-stalled', 'scheduling/pod-pending'] },
+  explains: {
+    dependency: ['network/service-without-endpoints'],
+    pod: ['workload/rollout-stalled', 'scheduling/pod-pending'],
+  },
+  needs: POD_HEALTH,
+  inspect: (state) => podsRefusedFor(['anti-affinity'], state, ({ rival, topologyKey }) => ({ rival, topologyKey })),
+  observes: ['candidate', 'rival', 'topologyKey', 'ownerKind', 'owner'],
   perOwner: true,
   title: {
     en: 'The placement rules of {pod|the pod} leave it no node',
@@ -23,6 +32,11 @@ export default defineRule({
     {
       en: 'The nodes that have room are ruled out by a required pod affinity, an anti-affinity or a topology spread. Typically there are more replicas than nodes or zones, a rolling update needs one more, or nodes lack the label named as topologyKey.',
       zh: '有空位的节点都被硬性的 Pod 亲和性、反亲和性或拓扑分布约束排除了。常见情况：副本数多于节点数或可用区数、滚动更新需要多一个位置，或节点缺少 topologyKey 指定的标签。',
+    },
+    {
+      en: '{candidate|A node} would take it, but its anti-affinity forbids it to share a {topologyKey|domain} with {rival}.',
+      zh: '{candidate|有节点} 本可以接收它，但它的反亲和性不允许与 {rival} 处于同一个 {topologyKey|拓扑域}。',
+      when: 'rival',
     },
   ],
   check: [
@@ -42,6 +56,7 @@ export default defineRule({
         en: 'Add a node or lower the replicas; for a stuck update, set maxSurge: 0 and maxUnavailable: 1. If replicas may share a node, make the rule "preferred", or use ScheduleAnyway.',
         zh: '添加节点或减少副本；如果是更新卡住，设置 maxSurge: 0 和 maxUnavailable: 1。允许副本同处一个节点的话，可把约束改为 preferred 或 ScheduleAnyway。',
       },
+      run: EDIT_OWNER,
     },
   ],
   references: [

@@ -1,6 +1,6 @@
-import { taintOnPinnedNode } from '../../model/cluster/taints.js';
-import { type Observation, observationOn } from '../../model/observation.js';
-import type { State } from '../../model/state.js';
+import { podsRefusedFor, taintText } from '../../model/cluster/placement.js';
+import { POD_HEALTH } from '../../model/needs.js';
+import { EDIT_OWNER } from '../pod-steps.js';
 import { defineRule, type Examples } from '../rule.js';
 import { schedulerReason } from '../scheduler-reasons.js';
 
@@ -34,11 +34,18 @@ export default defineRule({
     cluster: ['rancher/system-chart-failed'],
   },
   likelyCauses: ['node/not-ready', 'node/disk-full', 'node/memory-pressure', 'network/cni-not-initialized'],
-  needs: ['Pod', 'Node'],
-  inspect: pinnedToTaintedNodes,
+  needs: POD_HEALTH,
+  inspect: (state) =>
+    podsRefusedFor(['cordon', 'taint'], state, (obstacle, node) => {
+      if (obstacle.type === 'cordon') return { node, cordoned: 'yes', cordonedNode: node };
+      const { key } = obstacle.taint;
+      const isAutomatic = /^node\.(?:cloudprovider\.)?kubernetes\.io\//.test(key);
+      return { node, taint: key, wholeTaint: taintText(obstacle.taint), setByHand: isAutomatic ? undefined : 'yes' };
+    }),
+  observes: ['candidate', 'cordonedNode', 'wholeTaint', 'setByHand', 'ownerKind', 'owner'],
   title: {
-    en: 'Every node that {pod|the pod} could use is tainted or cordoned',
-    zh: '{pod|Pod} 可用的节点都有污点或已被封锁',
+    en: 'Every node that {pod|the pod} could use is tainted or cordoned[[: {candidate} has {wholeTaint}]][[: {cordonedNode} is cordoned]]',
+    zh: '{pod|Pod} 可用的节点都有污点或已被封锁[[：{candidate} 带有 {wholeTaint}]][[：{cordonedNode} 已被封锁]]',
   },
   explanation: [
     {
@@ -65,7 +72,34 @@ export default defineRule({
       where: 'cluster',
       why: { en: "If the node's maintenance is over, let it take pods again.", zh: '如果节点已维护完毕，恢复调度。' },
       run: 'kubectl uncordon {NODE}',
-      when: 'cordoned',
+      when: 'cordoned & !candidate',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: 'If the maintenance of {cordonedNode} is over, let it take pods again.',
+        zh: '如果 {cordonedNode} 已维护完毕，恢复它的调度。',
+      },
+      run: 'kubectl uncordon {cordonedNode}',
+      when: 'cordonedNode',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: 'If the node is meant for this pod, give the pod a toleration for {wholeTaint|the taint}.',
+        zh: '如果该节点本来就是给这个 Pod 用的，给 Pod 加上对 {wholeTaint|该污点} 的 toleration。',
+      },
+      run: EDIT_OWNER,
+      when: 'setByHand',
+    },
+    {
+      where: 'cluster',
+      why: {
+        en: 'Or, if the taint is no longer wanted, remove it. Any pod may then be placed on the node.',
+        zh: '如果这个污点已经不需要了，也可以去掉它。之后任何 Pod 都可能被调度到该节点。',
+      },
+      run: 'kubectl taint node {candidate} {taint}-',
+      when: 'setByHand',
     },
     {
       where: 'cluster',
@@ -74,6 +108,7 @@ export default defineRule({
         zh: '添加工作节点；如果该节点本来就是给这个 Pod 用的，则加上 toleration。仅在单节点集群上，可以去掉控制平面污点（1.24 之前以 /master 结尾）。',
       },
       run: 'kubectl taint node {NODE} node-role.kubernetes.io/control-plane-',
+      when: '!candidate',
     },
   ],
   avoid: [
@@ -87,18 +122,6 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/nodeunschedulable/node_unschedulable.go',
   ],
 });
-
-/** The scheduler counts every other node as one that the selector does not fit, which hides the reason that matters. */
-function* pinnedToTaintedNodes(state: State): Generator<Observation> {
-  for (const pod of state.all('Pod')) {
-    const { node, taint } = (!pod.metadata.deletionTimestamp && taintOnPinnedNode(pod, state)) || {};
-    if (!node || !taint) continue;
-    const { name } = node.metadata;
-    const text = `Node-Selectors: kubernetes.io/hostname=${name} Taints: ${taint.key}${taint.value ? `=${taint.value}` : ''}:${taint.effect}`;
-    const cordoned = taint.key === 'node.kubernetes.io/unschedulable' ? 'yes' : undefined;
-    yield observationOn(pod, state, text, { facts: { taint: taint.key, cordoned, node: name } });
-  }
-}
 
 export const examples: Examples = {
   match: [

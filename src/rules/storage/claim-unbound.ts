@@ -32,6 +32,7 @@ export default defineRule({
   },
   likelyCauses: [
     'storage/class-missing',
+    'storage/volume-mismatch',
     'storage/provisioning-failed',
     'storage/csi-driver-missing',
     'storage/node-affinity-conflict',

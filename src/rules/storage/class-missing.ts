@@ -1,5 +1,6 @@
 import { classOf, pendingClaims } from '../../model/cluster/claims.js';
 import { JUST_APPLIED } from '../../model/cluster/services.js';
+import { misfits } from '../../model/cluster/volume-fit.js';
 import { isShown } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
 import type { State } from '../../model/state.js';
@@ -16,7 +17,7 @@ export default defineRule({
   ],
   beats: ['storage/provisioning-failed', 'workload/reference-missing'],
   explains: { namespace: ['storage/claim-unbound', 'workload/rollout-stalled', 'scheduling/pod-pending'] },
-  needs: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass'],
+  needs: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass', 'Pod', 'Event'],
   inspect: claimsWithoutClass,
   identity: ['class'],
   title: {
@@ -83,7 +84,7 @@ function* claimsWithoutClass(state: State): Generator<Observation> {
     );
   for (const claim of state.isListed('StorageClass') ? pendingClaims(state) : []) {
     const name = classOf(claim);
-    if (!isShown(claim, name)) continue;
+    if (!isShown(claim, name) || misfits(state).has(claim)) continue;
     // Text shows an empty class and none at all alike.
     const wantsNone = name === '' && !claim.printed;
     const isMissing = name ? state.find('StorageClass', undefined, name) === 'absent' : wantsNone || !hasDefault;

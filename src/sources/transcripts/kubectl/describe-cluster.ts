@@ -4,6 +4,14 @@ import { volumeSourceOf } from './pod-spec.js';
 import type { Part } from './shape.js';
 import { accessModesOf, booleanOf, listOf, oneOf, referenceOf, storageOf, textOf, timeOf } from './values.js';
 
+function requestedIn(description: Field): Record<string, string> | undefined {
+  const rows = (linesIn(description, 'Allocated resources') ?? []).flatMap((line) => {
+    const [, resource, amount] = /^([a-z][\w./-]*)\s+(\d\S*)\s/.exec(line) ?? [];
+    return resource && amount ? [[resource, amount]] : [];
+  });
+  return rows.length ? Object.fromEntries(rows) : undefined;
+}
+
 export function describedNode(description: Field): Part<'Node'> {
   const system = fieldOf(description, 'System Info');
   const conditions = conditionsIn(description);
@@ -11,6 +19,7 @@ export function describedNode(description: Field): Part<'Node'> {
   return {
     // A kubelet renews its lease every ten seconds.
     printedAt: isAlive ? timeOf(valueIn(fieldOf(description, 'Lease'), 'RenewTime')) : undefined,
+    printed: { requested: requestedIn(description) },
     spec: {
       unschedulable: booleanOf(valueIn(description, 'Unschedulable')),
       podCIDR: valueIn(description, 'PodCIDR'),
