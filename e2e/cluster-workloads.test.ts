@@ -69,7 +69,16 @@ test('nothing else is reported', () => {
 });
 
 /** The faults whose deciding fact neither a description nor a table shows. docs/pastes.md lists them too. */
-const NOT_PRINTED = ['set-rollout', 'held-pod', 'issuer', 'forced', 'pull-secret', 'headless', 'idle-webhook'];
+const NOT_PRINTED = [
+  'small-volume',
+  'set-rollout',
+  'held-pod',
+  'issuer',
+  'forced',
+  'pull-secret',
+  'headless',
+  'idle-webhook',
+];
 
 test("kubectl's descriptions and tables, with the pods' logs, lead to the same first findings", async () => {
   const pasted = await lab.report(['-'], { input: await printedBy(lab) });

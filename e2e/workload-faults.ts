@@ -40,6 +40,8 @@ const webhook = (namespace, failurePolicy) =>
       },
     ],
   });
+const listening = { command: ['httpd', '-f', '-p', '8080'], ports: [{ containerPort: 8080 }] };
+const setBack = `kubectl patch cronjob sync --subresource status --type merge -p '{"status":{"lastScheduleTime":"${new Date(Date.now() - 600_000).toISOString()}"}}'`;
 const STALLED = ['workload/rollout-stalled', 'Deployment ~/web'];
 
 /** `afterwards` is a script to run once `objects` are there. */
@@ -133,6 +135,87 @@ export const FAULTS = {
   liveness: {
     objects: [pod('~/web', { livenessProbe: { exec: { command: ['false'] }, periodSeconds: 2, failureThreshold: 1 } })],
     finds: [['workload/probe-failing', 'Pod ~/web', { facts: { probe: 'liveness' } }]],
+  },
+  'probe-port': {
+    objects: [deployment('~/web', { ...listening, readinessProbe: { tcpSocket: { port: 8081 }, periodSeconds: 5 } })],
+    finds: [
+      ['workload/probe-wrong-port', 'Pod ~/web-', { confidence: 'likely', facts: { port: '8081', declared: '8080' } }],
+      STALLED,
+    ],
+  },
+  'probe-name': {
+    objects: [pod('~/web', { ...listening, readinessProbe: { httpGet: { port: 'health' }, periodSeconds: 5 } })],
+    finds: [['workload/probe-wrong-port', 'Pod ~/web', { facts: { port: 'health' } }]],
+  },
+  'probe-scheme': {
+    objects: [
+      pod('~/web', { ...listening, readinessProbe: { httpGet: { port: 8080, scheme: 'HTTPS' }, periodSeconds: 5 } }),
+    ],
+    finds: [['workload/probe-wrong-protocol', 'Pod ~/web', { facts: { asks: 'HTTPS', speaks: 'HTTP' } }]],
+  },
+  'slow-start': {
+    objects: [
+      pod('~/web', {
+        ...listening,
+        ...shell('sleep 60; httpd -f -p 8080'),
+        livenessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 2 },
+      }),
+    ],
+    finds: [['workload/probe-too-impatient', 'Pod ~/web', { confidence: 'likely', facts: { allowed: '6' } }]],
+  },
+  'same-port': {
+    objects: [
+      pod(
+        '~/web',
+        {},
+        {
+          containers: [
+            container({ name: 'proxy', ...listening }),
+            container({ ...listening, ...shell('sleep 3; httpd -f -p 8080') }),
+          ],
+        },
+      ),
+    ],
+    finds: [['workload/port-conflict', 'Pod ~/web', { facts: { container: 'app', holder: 'proxy', port: '8080' } }]],
+  },
+  'hung-job': {
+    objects: [
+      manifest('CronJob', '~/sync', {
+        spec: {
+          schedule: '* * * * *',
+          concurrencyPolicy: 'Forbid',
+          jobTemplate: { spec: { template: template('sync', {}, { restartPolicy: 'Never' }) } },
+        },
+      }),
+    ],
+    // Setting the last run back starts one at once, and then stands for the minutes that it would hang.
+    afterwards: `${setBack}; until kubectl get cronjob sync -o yaml | grep -q ' active:'; do sleep 1; done; ${setBack}`,
+    finds: [['workload/cronjob-blocked', 'CronJob ~/sync', { confidence: 'likely' }]],
+  },
+  'small-volume': {
+    objects: [
+      manifest('PersistentVolume', '~', {
+        spec: {
+          storageClassName: '~',
+          capacity: { storage: '500Mi' },
+          accessModes: ['ReadWriteOnce'],
+          hostPath: { path: '/var/lib/small' },
+        },
+      }),
+      claim('~/data', { storageClassName: '~' }),
+    ],
+    finds: [
+      ['storage/volume-mismatch', 'PersistentVolumeClaim ~/data', { facts: { wanted: '1Gi', offered: '500Mi' } }],
+    ],
+  },
+  deadlock: {
+    objects: [webhook('deadlock', 'Fail'), service('~/gate'), deployment('~/gate', {}, {}, { replicas: 0 })],
+    afterwards:
+      'until ! kubectl run probe --image x --dry-run=server; do sleep 1; done; kubectl scale deploy/gate --replicas 1',
+    finds: [
+      ['api/webhook-deadlock', 'Deployment ~/gate', { facts: { webhook: 'deadlock.example.com' } }],
+      ['api/webhook-unavailable', 'Service ~/gate'],
+    ],
   },
   'init-fails': {
     objects: [
@@ -239,7 +322,7 @@ export const FAULTS = {
   },
   'node-selector': {
     objects: [pod('~/web', {}, { nodeSelector: { disk: 'ssd' } })],
-    finds: [['scheduling/selector-mismatch', 'Pod ~/web']],
+    finds: [['scheduling/selector-mismatch', 'Pod ~/web', { facts: { label: 'disk=ssd' } }]],
   },
   gate: {
     objects: [pod('~/web', {}, { schedulingGates: [{ name: 'example.com/budget' }] })],

@@ -30,6 +30,8 @@ export const SHARED_EFFECTS: Readonly<Record<string, Links>> = {
     cluster: [
       'etcd/unreachable',
       'api/server-unreachable',
+      'api/controller-manager-not-running',
+      'scheduling/scheduler-not-running',
       'api/leader-election-lost',
       'node/not-ready',
       'distro/service-failed',
@@ -47,13 +49,21 @@ export const SHARED_EFFECTS: Readonly<Record<string, Links>> = {
       'rancher/cluster-agent-disconnected',
       'etcd/unreachable',
       'api/webhook-unavailable',
+      'api/controller-manager-not-running',
+      'scheduling/scheduler-not-running',
       'api/aggregated-api-unavailable',
       'etcd/peer-unreachable',
     ],
   },
   /** A pod cannot get its image. */
   'effect/image-unavailable': {
-    pod: ['image/pull-failed', 'workload/rollout-stalled', 'workload/init-container-blocked', 'workload/job-failed'],
+    pod: [
+      'image/pull-failed',
+      'workload/rollout-stalled',
+      'workload/init-container-blocked',
+      'workload/job-failed',
+      'workload/cronjob-blocked',
+    ],
   },
   /** A pod has no working network. */
   'effect/pod-cut-off': {
@@ -61,6 +71,7 @@ export const SHARED_EFFECTS: Readonly<Record<string, Links>> = {
       'workload/crash-loop',
       'workload/probe-failing',
       'workload/probe-too-impatient',
+      'workload/cronjob-blocked',
       'workload/init-container-blocked',
       'workload/rollout-stalled',
     ],

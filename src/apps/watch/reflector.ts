@@ -178,6 +178,7 @@ export class Reflector {
   private take({ type, object }: WatchEvent): void {
     const hasChanged = type !== 'BOOKMARK' && (type === 'DELETED' ? this.store.remove(object) : this.store.put(object));
     this.version = object.metadata.resourceVersion;
-    if (hasChanged) this.around.onChange(this.list, object);
+    // Leases are renewed every few seconds, and matter only when that stops. The periodic check sees that.
+    if (hasChanged && this.list.resource.kind !== 'Lease') this.around.onChange(this.list, object);
   }
 }

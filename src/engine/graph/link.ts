@@ -60,6 +60,19 @@ function reachByName(
   };
 }
 
+/** A test of whether a sighting lacks, by name, a Service or a claim that one of these is about. */
+function reachByLack(sightings: readonly PlacedSighting[]): (sighting: PlacedSighting) => boolean {
+  const keyOf = (kind = '', namespace = '', name = ''): string => `${kind.toLowerCase()} ${namespace}/${name}`;
+  const subjects = new Set(
+    sightings.flatMap(({ subject }) => (subject ? keyOf(subject.kind, subject.namespace, subject.name) : [])),
+  );
+  return ({ samples, place }) => {
+    const { missingKind, missing, host } = samples[0]?.facts ?? {};
+    const [service, namespace = place.namespace] = host?.split('.') ?? [];
+    return subjects.has(host ? keyOf('Service', namespace, service) : keyOf(missingKind, place.namespace, missing));
+  };
+}
+
 /** Where both sides are objects of the state, their owners and dependencies decide, and names and scopes only fill in. */
 function reachOf(
   { sightings }: Draft,
@@ -72,6 +85,7 @@ function reachOf(
     scope,
     isOneNode,
   );
+  const isLacking = reachByLack(scope === 'dependency' ? sightings : []);
   const isWide = scope === 'node' || scope === 'cluster';
   const faulty = new Set(
     sightings.flatMap(({ ties, subject }) => [
@@ -81,6 +95,7 @@ function reachOf(
   );
   return (sighting, effect) => {
     const { ties, place } = sighting;
+    if (isLacking(sighting)) return true;
     if (!ties) return byName(sighting);
     // Every pod needs its node, but not every fault of a node reaches its pods.
     const isHit = (key: string): boolean => faulty.has(key) && (isWide || !key.startsWith('Node '));

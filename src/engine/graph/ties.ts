@@ -1,5 +1,6 @@
 import { needsOf } from '../../model/cluster/dependencies.js';
 import { groupBy } from '../../model/cluster/grouping.js';
+import { type Harm, harmOf, isHarmless } from '../../model/cluster/harm.js';
 import { keyFor, keyOf, lineOf } from '../../model/cluster/owners.js';
 import { type Lookup, present } from '../../model/lookup.js';
 import type { KubeObject } from '../../model/objects/object-types.js';
@@ -14,6 +15,9 @@ export interface Ties {
   own: string[];
   /** What its object depends on. */
   needs: string[];
+  harm: Harm | undefined;
+  /** Its object is meant to be as it is, or no longer matters. */
+  isHarmless: boolean;
 }
 
 const printedByName = (state: State) =>
@@ -39,6 +43,8 @@ const known = (): Map<KubeObject, Ties> => new Map();
 const tiesOfObject = (object: KubeObject, state: State): Ties => ({
   own: lineOf(object, state).map(keyOf),
   needs: needsOf(object, state).map(keyFor),
+  harm: harmOf(object, state),
+  isHarmless: isHarmless(object, state),
 });
 
 /** Undefined unless the state holds the object that the sighting is about. */

@@ -118,7 +118,7 @@ function draftsByOwner(rule: Rule, shared: string, all: PlacedSighting[]): Draft
 function draftOf(rule: Rule, key: string, all: PlacedSighting[]): Draft {
   const current = all.filter(({ status }) => status === 'current');
   const latest = current.length ? current : all;
-  const faults = latest.filter(({ isRisk }) => !isRisk);
+  const faults = latest.filter(({ isRisk, ties }) => !isRisk && !ties?.isHarmless);
   const sightings = faults.length ? faults : latest;
   return {
     rule: faults.length ? rule : { ...rule, kind: 'risk', explains: {} },

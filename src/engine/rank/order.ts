@@ -1,3 +1,5 @@
+import { groupBy } from '../../model/cluster/grouping.js';
+
 /** Negative if `one` comes first. */
 export type Comparator<T> = (one: T, other: T) => number;
 
@@ -13,6 +15,18 @@ export const first = <T>(holds: (item: T) => boolean): Comparator<T> => highestF
 /** Each comparator decides only what those before it leave equal. What all leave equal keeps its order. */
 export const sortedBy = <T>(items: Iterable<T>, ...comparators: Comparator<T>[]): T[] =>
   [...items].sort((one, other) => comparators.reduce((order, compare) => order || compare(one, other), 0));
+
+/** Sorts the items of each group among the places that the group holds. An item of no group stays where it is. */
+export function sortedWithin<T>(
+  items: readonly T[],
+  groupOf: (item: T) => string | undefined,
+  ...comparators: Comparator<T>[]
+): T[] {
+  const groups = new Map(
+    [...groupBy(items, groupOf)].map(([key, group]) => [key, sortedBy(group, ...comparators).values()]),
+  );
+  return items.map((item) => groups.get(groupOf(item) ?? '')?.next().value ?? item);
+}
 
 export const currentFirst = first<{ status: 'current' | 'past' }>(({ status }) => status === 'current');
 

@@ -1,5 +1,15 @@
+import type { Harm } from '../../model/cluster/harm.js';
+import { MINUTE } from '../../text/time.js';
 import type { Draft } from '../merge/merge.js';
-import { causesBeforeEffects, currentFirst, first, highestFirst, lowestFirst, sortedBy } from './order.js';
+import {
+  causesBeforeEffects,
+  currentFirst,
+  first,
+  highestFirst,
+  lowestFirst,
+  sortedBy,
+  sortedWithin,
+} from './order.js';
 
 /** A broken node or datastore makes everything above it fail. */
 const FAMILIES = 'node etcd tls distro runtime network dns image storage rancher provisioning api scheduling'.split(
@@ -41,6 +51,15 @@ const foundationsFirst = lowestFirst<Draft>(({ rule }) => {
 const mostFrequentFirst = highestFirst<Draft>(({ count }) => count);
 const confirmedFirst = first<Draft>(({ confidence }) => confidence === 'confirmed');
 
+const harmsOf = ({ sightings }: Draft): Harm[] => sightings.flatMap(({ ties }) => ties?.harm ?? []);
+
+const neededByOthersFirst = first<Draft>((draft) => harmsOf(draft).some(({ isDown, isNeeded }) => isDown && isNeeded));
+const withoutHealthyReplicaFirst = first<Draft>((draft) => harmsOf(draft).some(({ isDown }) => isDown));
+/** What has been broken for weeks is not what the reader came about. Seconds apart is one event, whose order is chance. */
+const begunLastFirst = highestFirst<Draft>((draft) =>
+  Math.floor(harmsOf(draft).reduce((last, { since = 0 }) => Math.max(last, since), 0) / (10 * MINUTE)),
+);
+
 /** The order before links are known. Where two could explain each other, the earlier is the cause. */
 export const byOwnWeight = (drafts: readonly Draft[]): Draft[] =>
   sortedBy<Draft>(drafts, currentFirst, gravestFirst(tierOf), foundationsFirst, mostFrequentFirst);
@@ -48,7 +67,8 @@ export const byOwnWeight = (drafts: readonly Draft[]): Draft[] =>
 /** Orders linked drafts, which come `byOwnWeight`: each root, best first, followed by what it explains. */
 export function rank(drafts: readonly Draft[]): Draft[] {
   const effects = new Map<Draft, number>();
-  for (const cause of drafts.flatMap(({ causedBy }) => causedBy)) effects.set(cause, (effects.get(cause) ?? 0) + 1);
+  const faults = drafts.filter(({ rule }) => rule.kind !== 'risk');
+  for (const cause of faults.flatMap(({ causedBy }) => causedBy)) effects.set(cause, (effects.get(cause) ?? 0) + 1);
   const effectsOf = (draft: Draft): number => effects.get(draft) ?? 0;
   // Beyond two, more effects show only that a rule lists many.
   const mostExplainingFirst = highestFirst<Draft>((root) => Math.min(effectsOf(root), 2));
@@ -59,5 +79,9 @@ export function rank(drafts: readonly Draft[]): Draft[] {
     confirmedFirst,
     mostExplainingFirst,
   );
-  return causesBeforeEffects(roots, drafts, ({ causedBy }) => causedBy);
+  // Harm is known only of workloads and what serves them. A fault of a node, or one that is only in a log, keeps its place.
+  const peersOf = (root: Draft): string | undefined =>
+    harmsOf(root).length ? `${root.status} ${tierOfRoot(root, effectsOf(root))} ${root.confidence}` : undefined;
+  const byHarm = sortedWithin(roots, peersOf, neededByOthersFirst, withoutHealthyReplicaFirst, begunLastFirst);
+  return causesBeforeEffects(byHarm, drafts, ({ causedBy }) => causedBy);
 }

@@ -7,6 +7,7 @@ import type { DaemonSet, Deployment, ReplicaSet, StatefulSet } from 'kubernetes-
 import type { HorizontalPodAutoscaler } from 'kubernetes-types/autoscaling/v2.js';
 import type { CronJob, Job } from 'kubernetes-types/batch/v1.js';
 import type { CertificateSigningRequest } from 'kubernetes-types/certificates/v1.js';
+import type { Lease } from 'kubernetes-types/coordination/v1.js';
 import type * as Core from 'kubernetes-types/core/v1.js';
 import type { EndpointSlice } from 'kubernetes-types/discovery/v1.js';
 import type { Ingress, IngressClass, NetworkPolicy } from 'kubernetes-types/networking/v1.js';
@@ -45,6 +46,7 @@ export interface Types {
   HorizontalPodAutoscaler: HorizontalPodAutoscaler;
   ValidatingWebhookConfiguration: ValidatingWebhookConfiguration;
   MutatingWebhookConfiguration: MutatingWebhookConfiguration;
+  Lease: Lease;
   APIService: Custom.APIService;
   CertificateSigningRequest: CertificateSigningRequest;
   'Certificate.cert-manager.io': Custom.ManagedCertificate;
@@ -122,6 +124,12 @@ export const KINDS: Record<KnownKind, KindRow> = {
   HorizontalPodAutoscaler: { apiVersion: 'autoscaling/v2', keep: 'all' },
   ValidatingWebhookConfiguration: { apiVersion: 'admissionregistration.k8s.io/v1', isClusterWide: true, keep: 'all' },
   MutatingWebhookConfiguration: { apiVersion: 'admissionregistration.k8s.io/v1', isClusterWide: true, keep: 'all' },
+  // Those of the nodes, which are many, are in another namespace.
+  Lease: {
+    apiVersion: 'coordination.k8s.io/v1',
+    list: { fieldSelector: 'metadata.namespace=kube-system' },
+    keep: ['spec'],
+  },
   APIService: { apiVersion: 'apiregistration.k8s.io/v1', isClusterWide: true, keep: 'all' },
   CertificateSigningRequest: { apiVersion: 'certificates.k8s.io/v1', isClusterWide: true, keep: 'all' },
   'Certificate.cert-manager.io': {
@@ -154,9 +162,9 @@ export const KEPT_OF_WELL_POD = [
   'spec.hostNetwork',
   'spec.containers.name',
   'spec.containers.ports',
-  'spec.containers.resources.requests',
   'spec.initContainers.name',
   'spec.initContainers.ports',
+  'spec.containers.resources.requests',
   'spec.imagePullSecrets',
   'spec.volumes.persistentVolumeClaim',
   'status.phase',

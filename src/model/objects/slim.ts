@@ -74,12 +74,21 @@ const TRIM: { [K in KnownKind]?: (object: ObjectOf<K>) => ObjectOf<K> } = {
   ValidatingWebhookConfiguration: withoutAuthorities,
 };
 
+/** Of who wrote what, only when an object was last written to, and only while its controller has yet to see that. */
+function unseenWrite({ metadata, status }: KubeObject): Pick<KubeObject['metadata'], 'managedFields'> | undefined {
+  const { observedGeneration = Number.POSITIVE_INFINITY } = (status ?? {}) as { observedGeneration?: number };
+  if (observedGeneration >= (metadata.generation ?? 0)) return undefined;
+  const times = metadata.managedFields?.filter(({ subresource }) => subresource !== 'status').map(({ time }) => time);
+  return times?.length && times.every(Boolean) ? { managedFields: [{ time: times.sort().at(-1) }] } : undefined;
+}
+
 /**
  * The object without what no rule reads: memory stays small, and no Secret's or ConfigMap's data is held, but
  * for hosts, ports and a machine's failed plan in a dump. Slimming it again changes nothing.
  */
 export function slim(original: KubeObject): KubeObject {
   const { managedFields: _, annotations, ...rest } = original.metadata;
+  Object.assign(rest, unseenWrite(original));
   const kept = Object.entries(annotations ?? {}).filter(([key]) => KEPT_ANNOTATIONS.has(key));
   const whole = { ...original, metadata: kept.length ? { ...rest, annotations: Object.fromEntries(kept) } : rest };
   const kind = qualifiedKind(whole);

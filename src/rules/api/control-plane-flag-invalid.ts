@@ -22,6 +22,8 @@ export default defineRule({
       'api/server-unreachable',
       'node/not-registered',
       'node/not-ready',
+      'api/controller-manager-not-running',
+      'scheduling/scheduler-not-running',
       'workload/crash-loop',
       'distro/service-failed',
       'provisioning/probes-pending',

@@ -1,3 +1,4 @@
+import { manifestsOverQuota } from '../../model/cluster/quota-room.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -16,9 +17,12 @@ export default defineRule({
   ],
   details: ['requested: {requested:text}, used: {used:text}, limited: {limited:text}'],
   explains: {
+    dependency: ['workload/reference-missing', 'dns/host-not-found'],
     namespace: ['workload/rollout-stalled', 'workload/job-failed', 'storage/claim-unbound'],
     cluster: ['rancher/impersonation-failed'],
   },
+  needs: ['ResourceQuota', 'Service', 'PersistentVolumeClaim'],
+  inspect: manifestsOverQuota,
   perOwner: true,
   title: {
     en: 'A quota or limit[[ ({quota})]] of the namespace[[ {namespace}]] refuses the object',

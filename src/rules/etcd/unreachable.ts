@@ -1,5 +1,7 @@
+import { missingProcess, stoppedUnit } from '../../model/host/components.js';
 import { stoppedComponent } from '../../model/host/containers.js';
 import { hasLeader } from '../../model/host/etcd.js';
+import { present } from '../../model/lookup.js';
 import { defineRule, type Examples } from '../rule.js';
 
 export default defineRule({
@@ -45,7 +47,12 @@ export default defineRule({
   settles: true,
   explains: {
     pod: ['workload/crash-loop', 'workload/probe-failing'],
-    cluster: ['api/server-unreachable', 'api/leader-election-lost'],
+    cluster: [
+      'api/server-unreachable',
+      'api/leader-election-lost',
+      'api/controller-manager-not-running',
+      'scheduling/scheduler-not-running',
+    ],
   },
   likelyCauses: [
     'tls/certificate-expired',
@@ -62,7 +69,12 @@ export default defineRule({
   ],
   needs: ['hosts'],
   isOver: ({ host }) => hasLeader(host),
-  inspectHost: (host) => stoppedComponent(host, 'etcd'),
+  inspectHost: (host) => [
+    ...stoppedComponent(host, 'etcd'),
+    ...stoppedUnit(host, 'etcd'),
+    ...(present(host.etcd) && !hasLeader(host) ? missingProcess(host, 'etcd', 'kubelet') : []),
+  ],
+  observes: ['unit'],
   title: { en: 'etcd does not answer[[ at {address}]]', zh: 'etcd[[（{address}）]]没有响应' },
   explanation: [
     {
@@ -83,6 +95,17 @@ export default defineRule({
         zh: '如果没有日志，说明 etcd 根本没启动，原因在 kubelet 日志里。',
       },
       run: '{@kubeletLog} | grep etcd | tail -n 20',
+    },
+  ],
+  fix: [
+    {
+      where: 'server',
+      why: {
+        en: 'Here etcd is a unit of its own, and is down. Read its journal, correct what that names, and start it.',
+        zh: '这里的 etcd 是独立的 systemd 服务，目前已停止。先查看它的日志，改正其中指出的问题，然后启动它。',
+      },
+      run: 'systemctl start etcd',
+      when: 'unit',
     },
   ],
   references: ['https://github.com/kubernetes/apiserver/blob/master/pkg/storage/storagebackend/factory/etcd3.go'],

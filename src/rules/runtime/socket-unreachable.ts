@@ -88,6 +88,8 @@ export default defineRule({
       'runtime/sandbox-changed',
       'runtime/sandbox-not-found',
       'workload/pod-not-ready',
+      'workload/pod-stuck-creating',
+      'workload/init-container-blocked',
       'workload/pod-stuck-terminating',
     ],
   },

@@ -31,6 +31,7 @@ export default defineRule({
     'scheduling/host-port-conflict',
     'scheduling/too-many-pods',
     'scheduling/no-nodes',
+    'scheduling/scheduler-not-running',
     'workload/reference-missing',
     'storage/class-missing',
     'storage/provisioning-failed',

@@ -26,6 +26,10 @@ export default defineRule({
         "<cannot|can't> <create directory|create|touch|open|create regular file> {path}: <Permission denied|Read-only file system>",
       without: HOST_PATHS,
     },
+    {
+      match: "<cannot|can't|could not|failed|unable> ... for <reading|writing|saving>: Permission denied",
+      without: HOST_PATHS,
+    },
     '<chown|chmod>: changing <ownership|permissions> of {path}: <Operation not permitted|Permission denied|Read-only file system>',
     'chown: {path}: <Operation not permitted|Permission denied>',
     'EACCES: permission denied',

@@ -29,6 +29,7 @@ export default defineRule({
     { match: 'Container failed {probe} probe', weak: true },
   ],
   details: ['statuscode: {status:int}'],
+  recovery: ['SyncLoop (probe) probe=readiness status=ready'],
   settles: true,
   quotesLastWords: true,
   explains: { pod: ['workload/rollout-stalled', 'network/service-without-endpoints'] },

@@ -133,6 +133,7 @@ export function describedJob(description: Field): Part<'Job'> {
       parallelism: numberOf(valueIn(description, 'Parallelism')),
       completions: numberOf(valueIn(description, 'Completions')),
       backoffLimit: numberOf(valueIn(description, 'Backoff Limit')),
+      activeDeadlineSeconds: numbersIn(valueIn(description, 'Active Deadline Seconds'), /^(\d+)s/)[0],
       suspend: booleanOf(valueIn(description, 'Suspend')),
     },
     status: {
@@ -149,6 +150,7 @@ export function describedJob(description: Field): Part<'Job'> {
 export const describedCronJob = (description: Field): Part<'CronJob'> => ({
   spec: {
     schedule: valueIn(description, 'Schedule'),
+    concurrencyPolicy: valueIn(description, 'Concurrency Policy'),
     suspend: booleanOf(valueIn(description, 'Suspend')),
     startingDeadlineSeconds: numbersIn(valueIn(description, 'Starting Deadline Seconds'), /^(\d+)s/)[0],
     jobTemplate: { spec: { template: templateIn(description) } },
