@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { byOwnWeight, rank } from '../../src/engine/rank/rank.js';
 
 const draft = (id, kind, { incidental, ...more } = {}) => ({
-  ...{ rule: { id, kind, incidental }, status: 'current', confidence: 'likely', count: 1, causedBy: [] },
+  ...{ rule: { id, kind, incidental }, status: 'current', confidence: 'likely', count: 1, sightings: [], causedBy: [] },
   ...more,
 });
 const ranked = (drafts) => rank(byOwnWeight(drafts)).map(({ rule }) => rule.id);

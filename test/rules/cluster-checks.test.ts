@@ -1,56 +1,18 @@
 // States that take hours to come about, or need a controller that the lab lacks. The rest are made for real in e2e/.
 import { describe, expect, test } from 'vitest';
-import { diagnoseEntries } from '../../src/apps/diagnose/cluster.js';
 import { changesBetween, changeText } from '../../src/model/cluster/template-diff.js';
-import { admit } from '../../src/model/objects/admit.js';
-import { qualifiedKind } from '../../src/model/objects/object-types.js';
 import { safeTemplate } from '../../src/model/objects/pod-template.js';
-import { CHECKED_KINDS } from '../../src/sources/cluster/checked-kinds.js';
-import { undeclaredReads } from '../support/needs.js';
-import {
-  ago,
-  CRASHING,
-  clusterObject,
-  condition,
-  node,
-  object,
-  ownedBy,
-  pod,
-  READY,
-  SHOP,
-} from '../support/objects.js';
+import { event, findingsOf } from '../support/live-state.js';
+import { ago, CRASHING, clusterObject, condition, node, object, ownedBy, pod, READY } from '../support/objects.js';
 
 /** The current findings, each as its key, with its confidence unless that is confirmed, and the ids that explain it. */
-async function faults(objects, { denied = [], entries = [] } = {}) {
-  const all = [
-    { type: 'start', context: 'test', server: 'https://api.test', time: Date.now(), clock: Date.now() },
-    ...[SHOP, node('node-a'), objects].flat(9).map((one) => ({ type: 'object', object: admit(structuredClone(one)) })),
-    ...CHECKED_KINDS.map(qualifiedKind).flatMap((kind) => (denied.includes(kind) ? [] : { type: 'listed', kind })),
-    ...entries,
-  ];
-  expect(undeclaredReads(all)).toEqual([]);
-  const { findings, skipped } = await diagnoseEntries(async (sink) => {
-    for (const entry of all) await sink.add(entry);
-  });
-  expect(skipped).toEqual([]);
-  return findings
-    .filter(({ status }) => status === 'current')
-    .map(({ key, confidence, causedBy }) =>
-      [key + (confidence === 'confirmed' ? '' : ` ${confidence}`), ...causedBy.map((one) => one.split(':')[0])].join(
-        ' < ',
-      ),
-    );
+async function faults(objects, options = {}) {
+  return (await findingsOf(objects, options)).map(({ key, confidence, causedBy }) =>
+    [key + (confidence === 'confirmed' ? '' : ` ${confidence}`), ...causedBy.map((one) => one.split(':')[0])].join(
+      ' < ',
+    ),
+  );
 }
-
-const event = (about, reason, message, { age = 5, container, ...more } = {}) =>
-  object('Event', `${about.metadata.name}.${reason}.${message}`, {
-    involvedObject: { kind: about.kind, ...about.metadata, fieldPath: container && `spec.containers{${container}}` },
-    type: 'Warning',
-    reason,
-    message,
-    lastTimestamp: ago(age),
-    ...more,
-  });
 
 const templateOf = (name, app = {}) => ({
   metadata: { labels: { app: name } },
