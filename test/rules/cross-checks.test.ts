@@ -393,6 +393,20 @@ describe('the control plane', () => {
     expect(await roots(set({ nodeSelector: { replaced: 'no' } }))).toEqual([]);
   });
 
+  test("a controller's log does not repeat, without the namespace, what an object says", async () => {
+    const message = 'pods "web-" is forbidden: exceeded quota: small, requested: pods=1, used: pods=2, limited: pods=2';
+    const text = `E0302 08:15:11.204518 1 daemon_controller.go:1035] "Unhandled Error" err=${JSON.stringify(message)}`;
+    const entries = [
+      { type: 'service-log', source: 'controllers.log', service: 'kube-controller-manager', node: 'node-a', text },
+    ];
+    const refused = object('Deployment', 'web', {
+      spec: { replicas: 1, template: template('web') },
+      status: { conditions: [condition('ReplicaFailure', 'True', { reason: 'FailedCreate', message })] },
+    });
+    expect(await roots(refused, { entries })).toEqual(['api/quota-exceeded']);
+    expect(await roots([], { entries })).toEqual(['api/quota-exceeded']);
+  });
+
   test('a webhook is deadlocked only if the pods that it refuses are its own', async () => {
     const message =
       'failed calling webhook "gate.example.com": failed to call webhook: Post "https://gate.shop.svc:443/?timeout=10s": no endpoints available for service "gate"';

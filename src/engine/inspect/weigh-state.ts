@@ -16,6 +16,7 @@ import { judgeBy } from '../timeline/by-state.js';
 import type { StateJudge, TimedSighting } from '../timeline/timeline.js';
 import { RULES_WITH_CODE } from './checks.js';
 import { confirmations } from './confirm.js';
+import { withoutControllerEchoes } from './controller-echoes.js';
 import { Crashes } from './crashes.js';
 import { inspect } from './inspect.js';
 import { addLogTails } from './log-tails.js';
@@ -82,7 +83,12 @@ export function weighState(state: State, observer: Observer, texts: readonly Str
   return {
     streams,
     reconcile: (sightings) => {
-      const kept = withoutRetold(sightings, texts, state, passedOver);
+      const kept = withoutRetold(
+        state.survey ? withoutControllerEchoes(sightings) : sightings,
+        texts,
+        state,
+        passedOver,
+      );
       return [...confirmations(kept, state, RULES_WITH_CODE, crashes), ...kept];
     },
     judge: (sighting) => crashes.guard(sighting.id, () => judge(sighting)),

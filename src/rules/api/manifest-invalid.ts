@@ -22,7 +22,7 @@ export default defineRule({
       without: ['Node {_} is invalid', 'Event {_} is invalid', 'Lease.coordination'],
     },
     'Error creating: {_} {_} is invalid: {field}:',
-    { match: 'is invalid: [{field}:', weak: true },
+    { match: 'is invalid: [{field}:', weak: true, without: ['failed to patch node CIDR'] },
     {
       match: 'cannot unmarshal {_} into Go struct field',
       with: ['Error from server', 'error when', 'unable to decode', 'INSTALLATION FAILED', 'UPGRADE FAILED'],
@@ -126,6 +126,7 @@ export const examples: Examples = {
     },
   ],
   ignore: [
+    'failed to patch node CIDR: Node "edge-3" is invalid: [spec.podCIDRs: Invalid value: ["10.42.1.0/24","10.42.0.0/24"]: may specify no more than one CIDR for each IP family]',
     'error: error validating "app.yaml": error validating data: failed to download openapi: Get "https://10.0.0.11:6443/openapi/v2?timeout=32s": dial tcp 10.0.0.11:6443: connect: connection refused',
   ],
 };
