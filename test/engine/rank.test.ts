@@ -47,3 +47,11 @@ test('the cause that explains more leads, and an effect follows the last of its 
   const own = draft('a/own', 'symptom', { causedBy: [wide] });
   expectOrder(wide, own, narrow, draft('a/both', 'symptom', { causedBy: [wide, narrow] }));
 });
+
+test("an etcd that is seen to be down leads what only a log says of the users' workloads", () => {
+  const logged = (id) => draft(id, 'cause', { sightings: [{ observed: false, place: { namespace: 'shop' } }] });
+  const etcd = (observed) => draft('etcd/unreachable', 'symptom', { sightings: [{ observed, place: {} }] });
+  const causes = () => [logged('storage/class-missing'), logged('node/disk-full')];
+  expect(ranked([...causes(), etcd(true)])).toEqual(['node/disk-full', 'etcd/unreachable', 'storage/class-missing']);
+  expect(ranked([...causes(), etcd(false)]).at(-1)).toBe('etcd/unreachable');
+});

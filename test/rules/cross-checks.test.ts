@@ -403,8 +403,8 @@ describe('the control plane', () => {
       spec: { replicas: 1, template: template('web') },
       status: { conditions: [condition('ReplicaFailure', 'True', { reason: 'FailedCreate', message })] },
     });
-    expect(await roots(refused, { entries })).toEqual(['api/quota-exceeded']);
-    expect(await roots([], { entries })).toEqual(['api/quota-exceeded']);
+    expect(await roots(refused, { entries, denied: ['ResourceQuota'] })).toEqual(['api/quota-exceeded']);
+    expect(await roots([], { entries, denied: ['ResourceQuota'] })).toEqual(['api/quota-exceeded']);
   });
 
   test('a webhook is deadlocked only if the pods that it refuses are its own', async () => {

@@ -60,6 +60,14 @@ const begunLastFirst = highestFirst<Draft>((draft) =>
   Math.floor(harmsOf(draft).reduce((last, { since = 0 }) => Math.max(last, since), 0) / (10 * MINUTE)),
 );
 
+const isStoppedDatastore = ({ rule, status, sightings }: Draft): boolean =>
+  rule.id === 'etcd/unreachable' && status === 'current' && sightings.some(({ observed }) => observed);
+
+/** Only a log tells of it, and it is about the users' workloads. While etcd is down, nothing can be done about it. */
+const isLoggedOfWorkload = ({ rule, sightings }: Draft): boolean =>
+  (rule.perOwner === true || /^(?:storage|scheduling)\//.test(rule.id)) &&
+  sightings.every(({ observed, place }) => !observed && place.namespace !== 'kube-system');
+
 /** The order before links are known. Where two could explain each other, the earlier is the cause. */
 export const byOwnWeight = (drafts: readonly Draft[]): Draft[] =>
   sortedBy<Draft>(drafts, currentFirst, gravestFirst(tierOf), foundationsFirst, mostFrequentFirst);
@@ -72,9 +80,12 @@ export function rank(drafts: readonly Draft[]): Draft[] {
   const effectsOf = (draft: Draft): number => effects.get(draft) ?? 0;
   // Beyond two, more effects show only that a rule lists many.
   const mostExplainingFirst = highestFirst<Draft>((root) => Math.min(effectsOf(root), 2));
+  const isDatastoreDown = drafts.some(isStoppedDatastore);
+  const whatCanWaitLast = first<Draft>((root) => !(isDatastoreDown && isLoggedOfWorkload(root)));
   const roots = sortedBy<Draft>(
     drafts.filter(({ causedBy }) => causedBy.length === 0),
     currentFirst,
+    whatCanWaitLast,
     gravestFirst((root) => tierOfRoot(root, effectsOf(root))),
     confirmedFirst,
     mostExplainingFirst,

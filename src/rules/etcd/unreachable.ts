@@ -72,7 +72,7 @@ export default defineRule({
   inspectHost: (host) => [
     ...stoppedComponent(host, 'etcd'),
     ...stoppedUnit(host, 'etcd'),
-    ...(present(host.etcd) && !hasLeader(host) ? missingProcess(host, 'etcd', 'kubelet') : []),
+    ...(present(host.etcd) && !hasLeader(host) ? missingProcess(host, 'etcd', 'kube-apiserver') : []),
   ],
   observes: ['unit'],
   title: { en: 'etcd does not answer[[ at {address}]]', zh: 'etcd[[（{address}）]]没有响应' },
