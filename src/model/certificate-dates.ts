@@ -56,7 +56,7 @@ export function certificatesThatAre(validity: Validity, state: State): DatedCert
     return one.isRenewedAtStart === true && one.notAfter < start && start < (one.seenAt ?? 0) + ZONE_DOUBT;
   };
   return state.certificates
-    .filter((one) => !isLeftover(one))
+    .filter((one) => !isLeftover(one) && !one.heldIn)
     .filter((one) => validityIn(state, one) === validity && one.notAfter === lastEnds.get(roleOf(one)))
     .map(
       ({

@@ -21,6 +21,8 @@ export interface FoundCertificate extends Certificate {
   /** When a command printed its dates, in UTC, and what it called it. */
   printedAt?: number | undefined;
   name?: string | undefined;
+  /** The TLS Secret that holds it. It counts only if an Ingress serves it. */
+  heldIn?: { kind: string; namespace?: string | undefined; name: string } | undefined;
   /** K3s and RKE2 renew it as they start, if they still use it. */
   isRenewedAtStart?: boolean | undefined;
 }

@@ -16,6 +16,8 @@ export interface Survey {
 export interface Focus {
   namespace?: string | undefined;
   objects?: Subject[] | undefined;
+  /** Connections to Services that the user says fail. `port` is the Service's. */
+  connections?: { from: Subject; to: Subject; port?: number | undefined; isByName: boolean }[] | undefined;
 }
 
 /** Why a request came to nothing. */

@@ -13,6 +13,13 @@ function numberOf(address: string | undefined): number | undefined {
   return parts?.slice(1).reduce((sum, part) => sum * 256 + Number(part), 0);
 }
 
+/** Undefined unless both are IPv4. */
+export function isWithin(address: string, cidr: string): boolean | undefined {
+  const [base, prefix] = cidr.split('/');
+  const [one, other, size] = [numberOf(address), numberOf(base), 2 ** (32 - Number(prefix))];
+  return one === undefined || other === undefined ? undefined : Math.floor(one / size) === Math.floor(other / size);
+}
+
 const addressOf = (number: number): string => [24, 16, 8, 0].map((shift) => (number >>> shift) & 255).join('.');
 
 function boundsOf(range: Range): { start: number; end: number; gateway: number } | undefined {

@@ -1,4 +1,5 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
+import { podSpecOf } from '../cluster/addresses.js';
 import { groupBy } from '../cluster/grouping.js';
 import { controllerOf, keyFor, keyOf, lineOf } from '../cluster/owners.js';
 import { isSelected, templateOf } from '../cluster/selectors.js';
@@ -11,9 +12,6 @@ import { socketsOf } from './listeners.js';
 /** A backend is a pod, or a workload that stands for its pods. */
 export const labelsOf = (backend: KubeObject): Record<string, string> | undefined =>
   (isKind(backend, 'Pod') ? backend : templateOf(backend))?.metadata?.labels;
-
-export const podSpecOf = (backend: KubeObject): PodSpec | undefined =>
-  isKind(backend, 'Pod') ? backend.spec : templateOf(backend)?.spec;
 
 /** Little is kept of a pod that is well, so its commands, variables and probes are read from its owner's template. */
 export function specsOf(backend: KubeObject, state: State): PodSpec[] {

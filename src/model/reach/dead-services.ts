@@ -1,4 +1,5 @@
 import { backendsOf } from '../cluster/dependencies.js';
+import { groupBy } from '../cluster/grouping.js';
 import { keyFor, keyOf, topOwnerOf } from '../cluster/owners.js';
 import { type Workload, workloadsIn } from '../cluster/selectors.js';
 import {
@@ -11,6 +12,7 @@ import {
 } from '../cluster/services.js';
 import type { KubeObject } from '../objects/object-types.js';
 import type { State } from '../state.js';
+import { labelsOf } from './backends.js';
 import { type NearMiss, nearMissOf } from './near-miss.js';
 
 /** Why a Service has no endpoints. See `ServiceHealth`; `scaled` is a workload that is scaled to zero. */
@@ -24,6 +26,12 @@ const isScaledToZero = (owner: KubeObject): boolean =>
   /^(?:Deployment|StatefulSet)$/.test(owner.kind) &&
   (owner as Workload & { spec?: { replicas?: number } }).spec?.replicas === 0;
 
+/** Where text shows Deployments, and each with its pods' labels. */
+function labelledNamespaces(state: State): Set<string> {
+  const groups = [...groupBy(state.all('Deployment'), ({ metadata }) => metadata.namespace ?? '')];
+  return new Set(groups.flatMap(([namespace, all]) => (all.every((one) => labelsOf(one)) ? namespace : [])));
+}
+
 export function emptinessOf(service: Service, state: State): Emptiness | undefined {
   const health = serviceHealth(service, state);
   if (!isBroken(health) && health !== 'idle') return undefined;
@@ -33,7 +41,8 @@ export function emptinessOf(service: Service, state: State): Emptiness | undefin
   if (!hasPods && owners.length && owners.every(isScaledToZero)) return { why: 'scaled', scaled: owners[0] };
   if (health === 'idle') return undefined;
   const nearMiss = hasPods || owners.length ? undefined : nearMissOf(service, state);
-  return { why: nearMiss || health === 'unmatched' ? 'unmatched' : 'empty', nearMiss };
+  const fitsNone = !hasPods && !owners.length && state.derive(labelledNamespaces).has(service.metadata.namespace ?? '');
+  return { why: nearMiss || fitsNone || health === 'unmatched' ? 'unmatched' : 'empty', nearMiss };
 }
 
 function referrers(state: State): Map<string, string> {

@@ -1,10 +1,11 @@
 import type { Container, ContainerPort, PodSpec, ServicePort } from 'kubernetes-types/core/v1.js';
+import { podSpecOf } from '../cluster/addresses.js';
 import type { Service } from '../cluster/services.js';
 import { isKind, type KubeObject } from '../objects/object-types.js';
 import { containersOf } from '../objects/pod-template.js';
 import { isShown } from '../objects/shown.js';
 import type { State } from '../state.js';
-import { backendsBehind, podSpecOf, servicesSelecting, specsOf } from './backends.js';
+import { backendsBehind, servicesSelecting, specsOf } from './backends.js';
 import { isMeshProxy, listenerAt, socketsOf } from './listeners.js';
 
 export interface PortMismatch {
@@ -46,7 +47,7 @@ export const numberIn = (backend: KubeObject, target: number | string | undefine
     ? declaredBy(containersOf(podSpecOf(backend))).find(({ name }) => name === target)?.containerPort
     : target;
 
-export const probedPorts = (spec: PodSpec | undefined): (number | string)[] =>
+const probedPorts = (spec: PodSpec | undefined): (number | string)[] =>
   containersOf(spec)
     .flatMap((one) => [one.readinessProbe, one.livenessProbe, one.startupProbe])
     .flatMap((probe) => (probe?.httpGet ?? probe?.tcpSocket ?? probe?.grpc)?.port ?? []);

@@ -1,10 +1,8 @@
 import { isInClosingNamespace } from '../../model/cluster/deletion.js';
-import { backendsOf, certificatesFor } from '../../model/cluster/dependencies.js';
-import { ISSUING } from '../../model/cluster/new-objects.js';
 import { JUST_APPLIED } from '../../model/cluster/services.js';
-import type { KubeObject, ObjectOf } from '../../model/objects/object-types.js';
-import { isManifest, isShown } from '../../model/objects/shown.js';
+import { isManifest } from '../../model/objects/shown.js';
 import { type Observation, observationOn } from '../../model/observation.js';
+import { lacksOf } from '../../model/reach/ingresses.js';
 import type { State } from '../../model/state.js';
 import { defineRule, type Examples } from '../rule.js';
 
@@ -86,64 +84,11 @@ export default defineRule({
   ],
 });
 
-type Ingress = ObjectOf<'Ingress'>;
-type Lack = [missing: string, target: string | undefined, confidence?: 'likely'];
-
-const isDefaultClass = ({ metadata }: KubeObject): boolean =>
-  metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'] === 'true';
-
-function classLack(ingress: Ingress, state: State): Lack[] {
-  const { metadata, spec, status } = ingress;
-  if (!isShown(ingress, status?.loadBalancer)) return [];
-  // An address shows that some controller serves it, whatever its class.
-  if (status?.loadBalancer?.ingress?.length || !state.isListed('IngressClass')) return [];
-  const named = spec?.ingressClassName;
-  if (named) return state.find('IngressClass', undefined, named) === 'absent' ? [['IngressClass', named]] : [];
-  // Tables show neither the old annotation nor which class is the default.
-  if (ingress.printed || state.all('IngressClass').some(({ printed }) => printed)) return [];
-  // Some controllers take the old annotation, or no class at all, and do not all write an address.
-  const annotated = metadata.annotations?.['kubernetes.io/ingress.class'];
-  const isKnown = annotated
-    ? state.find('IngressClass', undefined, annotated) !== 'absent'
-    : state.all('IngressClass').some(isDefaultClass);
-  return isKnown ? [] : [['IngressClass', annotated, 'likely']];
-}
-
-function backendLacks(ingress: Ingress, state: State): Lack[] {
-  return backendsOf(ingress).flatMap(({ name, port }): Lack[] => {
-    const service = state.find('Service', ingress.metadata.namespace, name);
-    // AWS's controller reads such a backend from an annotation.
-    if (service === 'unknown' || port?.name === 'use-annotation') return [];
-    if (service === 'absent') return [['Service', name]];
-    // A row shows no names of ports.
-    if (
-      isManifest(service) ||
-      !isShown(service, service.spec?.ports) ||
-      (port?.name && service.printed && !service.printed.isDescribed)
-    )
-      return [];
-    const fits = service.spec?.ports?.some((one) => (port?.name ? one.name === port.name : one.port === port?.number));
-    return fits || service.spec?.type === 'ExternalName' ? [] : [['Service', `${name}:${port?.name ?? port?.number}`]];
-  });
-}
-
-function secretLacks({ metadata: { namespace }, spec }: Ingress, state: State): Lack[] {
-  return (spec?.tls ?? []).flatMap(({ secretName }): Lack[] => {
-    const isIssuing = certificatesFor(namespace, secretName, state).some(
-      (one) => state.age(one.metadata.creationTimestamp) < ISSUING,
-    );
-    return secretName && !isIssuing && state.find('Secret', namespace, secretName) === 'absent'
-      ? [['Secret', secretName]]
-      : [];
-  });
-}
-
 function* ingressLacks(state: State): Generator<Observation> {
   for (const ingress of state.all('Ingress')) {
     if (state.age(ingress.metadata.creationTimestamp) < JUST_APPLIED || isInClosingNamespace(ingress, state)) continue;
     if (isManifest(ingress)) continue;
-    const lacks = [backendLacks, classLack, secretLacks].flatMap((lacksOf) => lacksOf(ingress, state));
-    for (const [missing, target, confidence = 'confirmed' as const] of lacks)
+    for (const [missing, target, confidence = 'confirmed' as const] of lacksOf(ingress, state))
       yield observationOn(ingress, state, `${missing}: ${target ? `${target} (not found)` : '<none>'}`, {
         facts: { missing, target },
         confidence,

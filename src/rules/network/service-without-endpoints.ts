@@ -40,10 +40,11 @@ export default defineRule({
       'api/aggregated-api-unavailable',
     ],
     pod: ['workload/init-container-blocked'],
+    namespace: ['network/ingress-upstream-failing'],
   },
   title: {
-    en: 'Service[[ {service}]] has no ready pod behind it[[: it selects {asked}, and the pods have {label}]][[: {scale} is scaled to zero]]',
-    zh: 'Service[[ {service}]] 后面没有就绪的 Pod[[：它选择的是 {asked}，而 Pod 的标签是 {label}]][[：{scale} 已缩容到 0]]',
+    en: 'Service[[ {service}]] has no ready pod behind it[[: it selects {asked}]][[, and the pods have {label}]][[: {scale} is scaled to zero]]',
+    zh: 'Service[[ {service}]] 后面没有就绪的 Pod[[：它选择的是 {asked}]][[，而 Pod 的标签是 {label}]][[：{scale} 已缩容到 0]]',
   },
   explanation: [
     {

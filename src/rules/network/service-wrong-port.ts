@@ -25,6 +25,7 @@ export default defineRule({
       'rancher/webhook-unavailable',
       'api/aggregated-api-unavailable',
     ],
+    namespace: ['network/ingress-upstream-failing'],
   },
   title: {
     en: 'Service[[ {service}]] sends to {target|a port}, but its pods offer {offered|another}',

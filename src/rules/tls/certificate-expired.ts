@@ -2,6 +2,10 @@ import { certificatesThatAre, validityOf } from '../../model/certificate-dates.j
 import { certificatesInUse } from '../../model/host/certificates.js';
 import type { Host } from '../../model/host/host.js';
 import { present } from '../../model/lookup.js';
+import { type Observation, observationOn } from '../../model/observation.js';
+import { certificatesOf } from '../../model/reach/ingresses.js';
+import type { State } from '../../model/state.js';
+import { formatTime } from '../../text/time.js';
 import { CONTROL_PLANE_SUBJECTS, TO_CONTROL_PLANE } from '../certificate-owners.js';
 import { defineRule, type Examples } from '../rule.js';
 import { inTurn, newFile, newFolder, RENEW_WITH_KUBEADM, unbroken } from '../shell.js';
@@ -77,8 +81,9 @@ export default defineRule({
       'provisioning/rke-healthcheck-failed',
     ],
   },
-  needs: ['certificates', 'hosts'],
-  inspect: (state) => certificatesThatAre('expired', state),
+  needs: ['certificates', 'hosts', 'Ingress', 'Pod'],
+  inspect: (state) => [...certificatesThatAre('expired', state), ...expiredOfIngresses(state)],
+  observes: ['ingress'],
   isOver: ({ host, facts, time }) =>
     host !== undefined && facts.owner !== 'service' && areCertificatesValid(host, facts.server, time),
   cases: [
@@ -110,6 +115,11 @@ export default defineRule({
     {
       en: '{certificate|A certificate} is past its end date[[, {notAfter}]], so connections that rely on it are refused[[, here one to {server}]]. If that date is in fact still ahead, the clock is wrong: correct it and renew nothing.',
       zh: '证书[[ {certificate} ]]已超过有效期[[（{notAfter}）]]，依赖它的连接都会被拒绝[[，这里是到 {server} 的连接]]。如果这个日期其实还没到，那是时钟不准：校准时间即可，不必续期。',
+    },
+    {
+      en: 'The Ingress {ingress} serves it from the Secret of that name. Put a new certificate there, or see why cert-manager has not; the controller loads it without a restart.',
+      zh: 'Ingress {ingress} 使用的就是同名 Secret 里的这张证书。请把新证书写入该 Secret，或查明 cert-manager 为何没有续期；控制器会自动加载，无需重启。',
+      when: 'ingress',
     },
     {
       en: 'Most cluster certificates last one year and were issued together, so expect several to have ended at once. Running containers carry on. Renewing under the same CA loses no data; a CA that has itself expired needs a separate rotation.',
@@ -173,7 +183,7 @@ export default defineRule({
         en: "This certificate belongs to a service, such as a registry, a webhook, an ingress or an outside API. Have it reissued there and restart that service; renewing the cluster's certificates does not touch it.",
         zh: '这张证书属于某个服务，例如镜像仓库、webhook、Ingress 或外部 API。请在该服务上重新签发并重启它；给集群证书续期解决不了这个问题。',
       },
-      when: 'ofService',
+      when: 'ofService & !ingress',
     },
     {
       where: 'server',
@@ -340,6 +350,17 @@ function areCertificatesValid(host: Host, server: string | undefined, time: numb
   const own = [host.name, 'localhost', '127.0.0.1', '::1', ...(present(host.addresses) ?? [])];
   if (address !== undefined) return own.includes(address);
   return time !== undefined && inUse.some(({ notBefore, modifiedAt }) => (modifiedAt ?? notBefore) >= time - 5000);
+}
+
+function* expiredOfIngresses(state: State): Generator<Observation> {
+  for (const ingress of state.all('Ingress')) {
+    for (const { certificate, secretName, hosts, isExpired } of certificatesOf(ingress, state)) {
+      const notAfter = formatTime(certificate.notAfter);
+      const server = hosts.find((host) => !host.startsWith('*'));
+      const facts = { certificate: secretName, notAfter, server, owner: 'service', ingress: ingress.metadata.name };
+      if (isExpired) yield observationOn(ingress, state, `${certificate.subject}: valid to ${notAfter}`, { facts });
+    }
+  }
 }
 
 export const examples: Examples = {

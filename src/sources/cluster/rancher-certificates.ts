@@ -3,6 +3,7 @@ import { validityOf } from '../../model/certificate-dates.js';
 import { present } from '../../model/lookup.js';
 import type { State } from '../../model/state.js';
 import { asRequestError, hasStatus } from '../../transport/kubernetes/api-error.js';
+import { encodedCertificateOf, leafIn } from '../certificates/tls-secret.js';
 import { type Reader, reasonOf } from './reader.js';
 
 export const NAMESPACE = 'cattle-system';
@@ -20,10 +21,8 @@ export async function expiredIn(
   secret: object | undefined,
   now: number,
 ): Promise<FoundCertificate | undefined> {
-  const encoded = (secret as { data?: Record<string, string> } | undefined)?.data?.['tls.crt'] ?? '';
-  const { certificatesIn } = await import('../certificates/certificates.js');
-  const [leaf] = certificatesIn(Buffer.from(encoded, 'base64').toString()).found;
-  return leaf && validityOf(leaf, now) === 'expired' ? { ...leaf, source: sourceOf(name), line: 0 } : undefined;
+  const leaf = await leafIn(encodedCertificateOf(secret), { source: sourceOf(name), line: 0 });
+  return leaf && validityOf(leaf, now) === 'expired' ? leaf : undefined;
 }
 
 /** Where Helm installed Rancher, its certificates are only in Secrets. Their keys are dropped as they come. */

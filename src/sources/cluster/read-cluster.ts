@@ -6,6 +6,8 @@ import { hostsNamedBy } from '../../model/cluster/services.js';
 import type { ClusterEntry, Sink } from '../../model/entry.js';
 import { admit } from '../../model/objects/admit.js';
 import { conditionOf, type KubeObject, qualifiedKind, subjectFor } from '../../model/objects/object-types.js';
+import type { State } from '../../model/state.js';
+import type { Focus } from '../../model/survey.js';
 import { InputError } from '../../text/input-error.js';
 import { didYouMean } from '../../text/nearest.js';
 import { parseTime, SECOND } from '../../text/time.js';
@@ -14,6 +16,7 @@ import { type CheckedKind, kindsToRead, NAMESPACES, PODS, resourceNamed } from '
 import type { Cluster } from './cluster.js';
 import { begin, noteCertificates, noteUnreachable } from './contact.js';
 import { type Discovery, discover } from './discovery.js';
+import { readIngressCertificates } from './ingress-certificates.js';
 import { readLeftovers } from './leftovers.js';
 import { readLogs } from './logs.js';
 import { readRanchers } from './rancher.js';
@@ -27,6 +30,10 @@ export interface ReadOptions {
   object?: string | undefined;
   /** For a watch, which would otherwise ask for their logs at every check. */
   skipsWellPods?: boolean;
+  /** Chooses the focus once the objects are read, in place of `object`. */
+  narrow?: ((state: State) => Focus) | undefined;
+  /** What is read if all namespaces may not be. By default, the context's. */
+  ownNamespace?: string | undefined;
   onProgress?: ((source: string, objects: number) => void) | undefined;
 }
 
@@ -95,17 +102,17 @@ async function readOwnNamespace(reader: Reader, name: string): Promise<void> {
 }
 
 /** The namespace to read: the context's own, for a user who asked for all and may not see them. */
-async function scopeFor(reader: Reader, asked: string | undefined): Promise<string | undefined> {
+async function scopeFor(reader: Reader, { namespace: asked, ownNamespace }: ReadOptions): Promise<string | undefined> {
   if (asked) return asked;
   const { client } = reader;
   const answer = await client.send({ path: pathOf(PODS), query: { limit: 1 } }).catch(asRequestError);
   if (!hasStatus(answer, 403)) return undefined;
-  const own = client.target.namespace ?? 'default';
+  const own = ownNamespace ?? client.target.namespace ?? 'default';
   const reason = {
     en: `RBAC does not allow reading all namespaces, so only "${own}" was tried. Give -n with one that you may read`,
     zh: `RBAC 不允许读取全部命名空间，因此只尝试了“${own}”。请用 -n 指定你有权限的命名空间`,
   };
-  await reader.skip('pods --all-namespaces', reason, true);
+  await reader.skip('pods --all-namespaces', reason, !ownNamespace);
   return own;
 }
 
@@ -191,7 +198,7 @@ export async function readCluster(client: Cluster, sink: Sink<ClusterEntry>, opt
   const kinds = kindsToRead(served);
   const [word, name] = options.object?.split('/') ?? [];
   const resource = word === undefined ? undefined : resourceNamed(word, [...kinds, ...(served ?? [])]);
-  const namespace = await scopeFor(reader, options.namespace);
+  const namespace = await scopeFor(reader, options);
 
   await readKinds(reader, kinds, namespace, true);
   if (namespace && !reader.state.isListed('Namespace')) await readOwnNamespace(reader, namespace);
@@ -203,7 +210,9 @@ export async function readCluster(client: Cluster, sink: Sink<ClusterEntry>, opt
   for (const version of stale) await reader.skip(version, { en: 'its API does not answer', zh: '该 API 没有响应' });
   if (!served) await reader.skip('/apis', { en: 'RBAC does not allow discovery', zh: 'RBAC 不允许访问 API 发现接口' });
 
-  if (resource && name) await focusOnObject(reader, resource, name, namespace);
+  if (options.narrow) await reader.add({ type: 'focus', focus: options.narrow(reader.state) });
+  else if (resource && name) await focusOnObject(reader, resource, name, namespace);
   else if (namespace) await focusOnNamespace(reader, namespace);
+  await readIngressCertificates(reader);
   await readLogs(reader, options);
 }

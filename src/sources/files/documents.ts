@@ -2,6 +2,7 @@ import type { Origin } from '../../model/record.js';
 import { decodeText } from '../../text/decode.js';
 import { asBuffer, type Chunks } from '../bytes/byte-stream.js';
 import { LIMITS, objectTooLarge } from '../bytes/limits.js';
+import { leafIn } from '../certificates/tls-secret.js';
 import type { Layout } from '../collectors/collector.js';
 import type { Intake } from './intake.js';
 import { JsonSplitter } from './json-splitter.js';
@@ -125,6 +126,10 @@ class DocumentReader {
 
   private async flush(): Promise<void> {
     for (const entry of this.objects.entries.splice(0)) await this.intake.sink.add(entry);
+    for (const { encoded, heldIn, line } of this.objects.certificates.splice(0)) {
+      const leaf = await leafIn(encoded, { source: this.layout.origin.source, line });
+      if (leaf) await this.intake.sink.add({ type: 'certificate', certificate: { ...leaf, heldIn } });
+    }
     for (const [line, piece] of this.loose.splice(0)) {
       this.text ??= { line: 1 };
       const padded = `${'\n'.repeat(Math.max(0, line - this.text.line))}${piece}\n`;

@@ -1,6 +1,8 @@
 import type { ClusterEntry } from '../../model/entry.js';
 import { admit } from '../../model/objects/admit.js';
-import type { KubeObject } from '../../model/objects/object-types.js';
+import { type KubeObject, subjectFor } from '../../model/objects/object-types.js';
+import type { Subject } from '../../model/record.js';
+import { encodedCertificateOf } from '../certificates/tls-secret.js';
 import type { Layout } from '../collectors/collector.js';
 
 type Loose = Partial<KubeObject> & { items?: unknown };
@@ -17,6 +19,8 @@ export class ObjectIntake {
   rejected = 0;
   /** Those not yet emitted. */
   readonly entries: ClusterEntry[] = [];
+  /** The certificates of TLS Secrets, not yet parsed. */
+  readonly certificates: { encoded: string; heldIn: Subject; line: number }[] = [];
   /** Items of a typed list, which in YAML says its kind only after them. */
   private waiting: [Loose, number][] = [];
   private namespaces = new Set<string>();
@@ -62,6 +66,8 @@ export class ObjectIntake {
     const object = admit(value);
     if (!object) return this.reject();
     this.entries.push({ type: 'object', object, provenance: { source: this.layout.origin.source, line } });
+    const encoded = object.kind === 'Secret' && encodedCertificateOf(value);
+    if (encoded) this.certificates.push({ encoded, heldIn: subjectFor(object), line });
     return true;
   }
 }

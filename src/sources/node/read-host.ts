@@ -10,6 +10,7 @@ import { type KubeletReading, readKubelet } from './kubelet.js';
 import { componentFlags, findMachine, type Machine, optionOf, passedFlags } from './machine.js';
 import type { Skip } from './node-files.js';
 import { readOverlays } from './overlays.js';
+import { readPodNetworks } from './pod-networks.js';
 import { readRuntime } from './runtime.js';
 import { type LogText, readServiceLogs } from './service-logs.js';
 import { byDefault, type Flags } from './settings.js';
@@ -118,6 +119,7 @@ export async function readMachine(machine: Machine, options: HostOptions = {}): 
     apiServer,
     etcd,
     overlays,
+    podNetworks: readPodNetworks(files),
     disks,
     kernel: readKernel(machine),
     logs: logs.map(({ text: _, ...log }) => log),

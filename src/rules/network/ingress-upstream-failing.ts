@@ -1,0 +1,101 @@
+import { defineRule, type Examples } from '../rule.js';
+
+export default defineRule({
+  id: 'network/ingress-upstream-failing',
+  kind: 'symptom',
+  messages: [
+    { match: 'Connection refused) while connecting to upstream', facts: { failure: 'refused' } },
+    { match: 'no live upstreams while connecting to upstream', facts: { failure: 'none' } },
+    {
+      match: '<upstream prematurely closed connection|Connection reset by peer)> while reading response header',
+      facts: { failure: 'closed' },
+    },
+    { match: 'upstream timed out (110: ... while reading response header', facts: { failure: 'slow' } },
+    // Spring Cloud's gateway and clients balance their own load.
+    { match: 'No servers available for service: {host}', facts: { failure: 'none' } },
+    { match: 'upstream connect error or disconnect/reset before headers', weak: true },
+    { match: 'no healthy upstream', weak: true, facts: { failure: 'none' } },
+    { match: '503 Service Temporarily Unavailable', near: ['nginx'], weak: true, facts: { failure: 'none' } },
+    { match: '<502 Bad Gateway|504 Gateway Time-out>', near: ['center nginx', 'centernginx'], weak: true },
+  ],
+  details: ['upstream: <http|https|grpc|fastcgi>://{address}:{port:int}', ', host: {host}'],
+  settles: true,
+  incidental: true,
+  likelyCauses: [
+    'network/service-without-endpoints',
+    'network/service-wrong-port',
+    'app/listens-on-loopback',
+    'network/policy-blocks',
+  ],
+  title: {
+    en: 'A proxy gets no answer from its back end[[ for {host}]][[ ({address}:{port})]]',
+    zh: '代理得不到[[ {host} 的]]后端[[（{address}:{port}）]]的响应',
+  },
+  explanation: [
+    {
+      en: 'The request reached the proxy or ingress controller, which answers 502, 503 or 504. The fault lies behind it.',
+      zh: '请求已经到达代理或 Ingress 控制器，它返回了 502、503 或 504。问题出在它后面。',
+    },
+    {
+      en: 'The connection was refused: the pod listens on another port, or only on its loopback address, or was just stopping.',
+      zh: '连接被拒绝：Pod 监听的是别的端口、只监听了回环地址，或者当时正在停止。',
+      when: 'failure=refused',
+    },
+    { en: 'It has no ready back end to send to.', zh: '它没有可用的就绪后端。', when: 'failure=none' },
+    {
+      en: 'The back end took the connection and closed it without an answer: it crashed or restarted, or expects TLS or gRPC.',
+      zh: '后端接受了连接，却没有响应就关闭了：它崩溃或重启了，或者它要求的是 TLS 或 gRPC。',
+      when: 'failure=closed',
+    },
+    {
+      en: "The back end took the request, and did not answer within the proxy's time limit.",
+      zh: '后端收到了请求，但没有在代理的超时时间内响应。',
+      when: 'failure=slow',
+    },
+  ],
+  check: [
+    {
+      where: 'cluster',
+      why: {
+        en: "Shows each Ingress's Service, its endpoints and its pods. `kubevet why HOST` walks the same way by itself.",
+        zh: '查看各 Ingress 的 Service、endpoint 和 Pod。`kubevet why 域名` 会自动逐跳检查。',
+      },
+      run: 'kubectl -n {APP_NAMESPACE} describe ingresses,services,deployments,pods',
+    },
+  ],
+  references: [
+    'https://github.com/nginx/nginx/blob/master/src/http/ngx_http_upstream.c',
+    'https://github.com/envoyproxy/envoy/blob/main/source/common/router/router.cc',
+    'https://github.com/spring-cloud/spring-cloud-commons/blob/main/spring-cloud-loadbalancer/src/main/java/org/springframework/cloud/loadbalancer/core/RoundRobinLoadBalancer.java',
+  ],
+});
+
+const nginx = (message: string): string =>
+  `2025/03/02 08:15:11 [error] 31#31: *9 ${message}, client: 192.0.2.7, server: shop.example.com, request: "GET / HTTP/1.1", upstream: "http://10.42.0.7:8080/", host: "shop.example.com"`;
+
+export const examples: Examples = {
+  match: [
+    {
+      input: nginx('connect() failed (111: Connection refused) while connecting to upstream'),
+      facts: { failure: 'refused', address: '10.42.0.7', port: '8080', host: 'shop.example.com' },
+    },
+    {
+      input: nginx('upstream prematurely closed connection while reading response header from upstream'),
+      facts: { failure: 'closed' },
+      command: 'describe ingresses,services',
+    },
+    {
+      input:
+        '2025-03-02 08:15:11.204  WARN 1 --- [exec-6] o.s.c.l.core.RoundRobinLoadBalancer : No servers available for service: cart',
+      facts: { host: 'cart' },
+    },
+    { input: '<center><h1>502 Bad Gateway</h1></center>\n<hr><center>nginx</center>' },
+    { input: 'upstream connect error or disconnect/reset before headers. reset reason: connection termination' },
+  ],
+  ignore: [nginx('client intended to send too large body: 2097152 bytes')],
+  followUp: {
+    output:
+      'Name:              web\nNamespace:         shop\nSelector:          app=web\nType:              ClusterIP\nIP:                10.43.0.7\nPort:              <unset>  80/TCP\nTargetPort:        8080/TCP\nEndpoints:         <none>\nSession Affinity:  None\nEvents:            <none>',
+    finds: 'network/service-without-endpoints',
+  },
+};
