@@ -1,6 +1,8 @@
 import { type Distro, hintsIn, inferDistro } from '../model/distro.js';
 import { present } from '../model/lookup.js';
 import { type Report, SCHEMA_VERSION, type SourceRead } from '../model/report/report.js';
+import type { State } from '../model/state.js';
+import type { Focus } from '../model/survey.js';
 import type { Text } from '../rules/rule.js';
 import type { Language } from '../text/language.js';
 import { safe } from '../text/masking/redact.js';
@@ -24,6 +26,8 @@ export interface Preferences {
   distro?: Distro | undefined;
   /** Ids, keys and subjects to leave out, as `--ignore` takes them. */
   ignore?: readonly string[] | undefined;
+  /** Chooses what to report on, once all objects are known. */
+  narrow?: ((state: State) => Focus) | undefined;
 }
 
 const START_UP: Text = {
@@ -71,8 +75,8 @@ export function conclude(reading: Reading, preferences: Preferences): Report {
   const { rules } = observer;
   const clocks = new Clocks(reading.streams, collections, state);
   state.noteTime(clocks.earliestCollection);
-  const weighed = reading.weighState?.(state, observer, reading.streams);
-  const streams = [...(weighed?.streams ?? []), ...withoutCopies(reading.streams)];
+  const weighed = reading.weighState?.(state, observer, reading.streams, preferences.narrow);
+  const streams = [...(weighed?.streams ?? []), ...withoutCopies(weighed?.texts ?? reading.streams)];
   const language = preferences.lang ?? 'en';
   const sightings = new Timeline(streams, clocks, state).sightings(rules, weighed?.judge);
   const { drafts, settled, ignored } = mergeSightings(weighed?.reconcile(sightings) ?? sightings, {

@@ -25,5 +25,7 @@ export async function run(
 ): Promise<Diagnosis> {
   const observer = { rules: options.ruleSet ?? builtInRules(options.rules), cutoff: options.cutoffs?.() };
   const reading = await read(source, observer, options);
+  // Where the input holds no object, this says that the one asked for is not in it.
+  if (!reading.weighState) options.narrow?.(reading.state);
   return { report: conclude(reading, options), state: reading.state };
 }

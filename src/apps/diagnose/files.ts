@@ -24,6 +24,9 @@ export interface DiagnoseOptions extends RunOptions, Omit<ReadOptions, 'startThr
   workers?: number | undefined;
   /** A duration before the newest record, such as `2h`, or a time such as `2025-03-02T08:00:00Z`. */
   since?: string | undefined;
+  /** Only this namespace, or only this `KIND/NAME`, with what it depends on. */
+  namespace?: string | undefined;
+  object?: string | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -66,12 +69,19 @@ function cutoffsAt(since: string): Cutoffs {
   });
 }
 
+async function narrowingTo({ object, namespace }: DiagnoseOptions): Promise<RunOptions['narrow']> {
+  if ((object ?? namespace) === undefined) return undefined;
+  const { focusOn } = await import('../../model/cluster/named.js');
+  return (state) => focusOn(object, namespace, state);
+}
+
 /** Diagnoses files, folders, archives and bytes. It opens no socket and writes nothing. */
 export async function diagnose(inputs: readonly Input[], given: DiagnoseOptions = {}): Promise<Report> {
   const { since, workers, onProgress } = given;
   const startThreads = async (observer: Observer): Promise<Threads> =>
     new (await import('./worker-pool.js')).WorkerPool(observer, workers);
-  const options = { ...given, startThreads: workers === 0 ? undefined : startThreads };
+  const narrow = await narrowingTo(given);
+  const options = { ...given, narrow, startThreads: workers === 0 ? undefined : startThreads };
   const age = since === undefined ? undefined : parseDuration(since);
   if (age === undefined)
     return (

@@ -5,11 +5,12 @@ import { explainRule, summarise } from '../../engine/describe/explain.js';
 import { ruleNamed } from '../../engine/rule-named.js';
 import { DISTROS } from '../../model/distro.js';
 import { coverageOf } from '../../model/report/coverage.js';
-import { hasFault, type Report } from '../../model/report/report.js';
+import { hasFault, isBlocked, type Report } from '../../model/report/report.js';
 import { previewFix } from '../../repair/run/fix.js';
 import { History, stateFolder } from '../../repair/run/journal.js';
 import { Site, type SiteOptions } from '../../repair/site.js';
 import { renderExplanationMarkdown, renderMarkdown, renderRuleTable } from '../../report/markdown.js';
+import { renderPathMarkdown } from '../../report/path-section.js';
 import { repairsWithConnection } from '../../report/repair-connection.js';
 import { renderRepairs } from '../../report/terminal-repairs.js';
 import { InputError } from '../../text/input-error.js';
@@ -18,6 +19,7 @@ import { connectionOf } from '../../transport/kubernetes/connection.js';
 import { diagnoseCluster } from '../diagnose/cluster.js';
 import { diagnose, type Input } from '../diagnose/files.js';
 import { diagnoseNode } from '../diagnose/node.js';
+import { why } from '../why/why.js';
 import { type Answer, defineTool, type Tool } from './tool.js';
 
 /** What the user chose when starting the server. No tool takes a kubeconfig, which can name programs to run, or an address. */
@@ -85,6 +87,8 @@ export function toolsFor(settings: Settings): Tool[] {
       description: 'Diagnoses log files, folders and support bundles (tar, gz, zip) on this machine, as one report.',
       input: z.strictObject({
         paths: z.array(z.string().min(1)).min(1).describe('Absolute paths'),
+        namespace: z.string().optional().describe('By default all'),
+        object: z.string().optional().describe('KIND/NAME: only this object and what it depends on'),
         lang,
         distro,
         since,
@@ -109,6 +113,28 @@ export function toolsFor(settings: Settings): Tool[] {
       async answer(given) {
         const report = await diagnoseCluster(optionsOf(given));
         return answerWith(report, report.cluster?.complete ?? false);
+      },
+    }),
+    defineTool({
+      name: 'why_unreachable',
+      title: 'Find why something cannot be reached',
+      description:
+        'Walks DNS, Ingress, Service, endpoints, port, listener, NetworkPolicy, kube-proxy and overlay to a Service, host or URL, ' +
+        'in the live cluster or in files, and gives each hop as ok, broken or unknown. It sends nothing to the target.',
+      input: z.strictObject({
+        target: z.string().describe('Such as service/web, web.shop:8080 or https://shop.example.com/cart'),
+        from: z.string().optional().describe('The client, as KIND/NAME or KIND/NAMESPACE/NAME'),
+        namespace: z.string().optional().describe('Where a name is in several'),
+        paths: z.array(z.string().min(1)).min(1).optional().describe('Absolute paths, to read in place of the cluster'),
+        context,
+        lang,
+      }),
+      isLive: true,
+      async answer({ target, paths, ...given }) {
+        paths?.forEach(checkRegular);
+        const { report, isComplete } = await why(target, { ...optionsOf(given), inputs: paths });
+        const isError = !isComplete && !hasFault(report) && !isBlocked(report);
+        return { text: renderPathMarkdown(report), data: report, isError };
       },
     }),
     ...(settings.node === false ? [] : [nodeTool]),

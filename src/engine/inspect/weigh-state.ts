@@ -1,15 +1,18 @@
 import { isInFocus } from '../../model/cluster/dependencies.js';
 import { podHealth } from '../../model/cluster/pod-health.js';
 import type { Gap } from '../../model/entry.js';
+import { present } from '../../model/lookup.js';
+import type { Place } from '../../model/record.js';
 import { machineRows } from '../../model/report/machine-rows.js';
 import { nodeRead } from '../../model/report/node-read.js';
 import type { Report } from '../../model/report/report.js';
 import type { State } from '../../model/state.js';
+import type { Focus } from '../../model/survey.js';
 import { mergeHostViews } from '../../model/views/merge-hosts.js';
 import { mergeViews } from '../../model/views/merge-views.js';
 import { safe } from '../../text/masking/redact.js';
 import { formatTime } from '../../text/time.js';
-import { type Ties, tiesOf } from '../graph/ties.js';
+import { objectAt, type Ties, tiesOf } from '../graph/ties.js';
 import type { Observer } from '../match/observe.js';
 import type { Sighting, Stream } from '../match/tally.js';
 import { judgeBy } from '../timeline/by-state.js';
@@ -27,6 +30,8 @@ type Summary = Pick<Report, 'cluster' | 'node' | 'nodes' | 'machines'>;
 /** What objects, certificates and probes add to a diagnosis. */
 export interface Weighed {
   streams: Stream[];
+  /** The streams of text, without the logs of pods that were not asked about. */
+  texts: readonly Stream[];
   judge: StateJudge;
   /** Drops what objects and text both tell, and adds what bears a message out. */
   reconcile: (sightings: TimedSighting[]) => TimedSighting[];
@@ -69,26 +74,42 @@ function summaryOf(state: State, crashes: Crashes): Summary {
   };
 }
 
+/** A message that names no pod and no object may be about anything. */
+function isPlaceInFocus(place: Place, state: State): boolean {
+  const { namespace, objects } = state.focus ?? {};
+  const object = present(objectAt(place, state));
+  if (object) return isInFocus(object, state);
+  return !(place.pod ?? place.object) || (!objects && (!namespace || place.namespace === namespace));
+}
+
 /** All that a diagnosis does with state goes through here, so that it is loaded only where there is some. */
-export function weighState(state: State, observer: Observer, texts: readonly Stream[]): Weighed {
+export function weighState(
+  state: State,
+  observer: Observer,
+  texts: readonly Stream[],
+  narrow?: (state: State) => Focus,
+): Weighed {
   mergeHostViews(
     state,
     texts.flatMap(({ tally }) => [...tally.sightings.values()].flatMap(({ place }) => place.node ?? [])),
   );
   mergeViews(state);
+  if (narrow) state.focus = narrow(state);
+  const isAsked = (place: Place): boolean => !narrow || isPlaceInFocus(place, state);
   addLogTails(state, texts);
   const crashes = new Crashes();
   const { streams, passedOver } = inspect(state, observer, RULES_WITH_CODE, crashes);
   const judge = judgeBy(state, RULES_WITH_CODE);
   return {
     streams,
+    texts: texts.filter(({ origin }) => !origin.pod || isAsked(origin)),
     reconcile: (sightings) => {
       const kept = withoutRetold(
         state.survey ? withoutControllerEchoes(sightings) : sightings,
         texts,
         state,
         passedOver,
-      );
+      ).filter(({ stream, place }) => stream.isOfObjects || isAsked(place));
       return [...confirmations(kept, state, RULES_WITH_CODE, crashes), ...kept];
     },
     judge: (sighting) => crashes.guard(sighting.id, () => judge(sighting)),

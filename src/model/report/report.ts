@@ -106,6 +106,13 @@ export interface ConnectionStep {
   detail: string;
 }
 
+/** One part of the way from a client to a pod. */
+export interface Hop {
+  hop: 'dns' | 'ingress' | 'service' | 'endpoints' | 'port' | 'listener' | 'network-policy' | 'kube-proxy' | 'overlay';
+  status: 'ok' | 'broken' | 'unknown';
+  reason: string;
+}
+
 export const SCHEMA_VERSION = 1;
 
 /** The result of a diagnosis. Every output format renders this, and `-o json` prints it. */
@@ -132,6 +139,8 @@ export interface Report {
   machines?: MachineRow[];
   /** From `kubevet agent`. The way ends at the first step that fails. */
   connection?: ConnectionStep[];
+  /** From `kubevet why`, in the order of the way. */
+  path?: Hop[];
 }
 
 /** A current cause or symptom. */
@@ -140,6 +149,8 @@ export const isFault = ({ status, kind }: Pick<Finding, 'status' | 'kind'>): boo
 
 /** What exit status 1 means. */
 export const hasFault = (report: Report): boolean => report.findings.some(isFault);
+
+export const isBlocked = ({ path = [] }: Report): boolean => path.some(({ status }) => status === 'broken');
 
 export const nodesOf = ({ node, nodes }: Report): NodeRead[] => nodes ?? (node ? [node] : []);
 

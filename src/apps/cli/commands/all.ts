@@ -14,12 +14,14 @@ import { addRules } from './rules.js';
 import { addUndo } from './undo.js';
 import { addWatch } from './watch.js';
 import { addWeb } from './web.js';
+import { addWhy } from './why.js';
 
 /** In the order of the help. Each also needs its name in `names.ts`. An action imports what is heavy only when it runs. */
 export const COMMANDS = [
   addDiagnose,
   addCluster,
   addNode,
+  addWhy,
   addFix,
   addUndo,
   addFleet,

@@ -17,6 +17,8 @@ import { COMMAND_NAMES } from './names.js';
 
 interface DiagnoseFlags extends ReportFlags {
   since?: string;
+  namespace?: string;
+  object?: string;
 }
 
 export function addDiagnose(program: Command, language: Language, finish: Finish): void {
@@ -37,6 +39,8 @@ export function addDiagnose(program: Command, language: Language, finish: Finish
         zh: '只看输入中最后 30m、2h、1d 的内容，或某个时间之后的内容',
       }),
     )
+    .option('--object <kind/name>', say({ en: 'only this object and what it depends on', zh: '只看该对象及其依赖' }))
+    .option('-n, --namespace <name>', say({ en: 'only this namespace', zh: '只看该命名空间' }))
     .action((paths: string[], flags: DiagnoseFlags) => finish(runDiagnose(paths, flags, COMMAND_NAMES)));
   addReportOptions(diagnose, language).addHelpText('after', say(EXAMPLES));
 }
@@ -77,6 +81,8 @@ async function runDiagnose(
   const report = await diagnose(inputs, {
     ...preferences,
     since: flags.since,
+    namespace: flags.namespace,
+    object: flags.object,
     onScanned: keeper?.note,
     onProgress: (progress) => {
       noteRead(progress.bytes);
