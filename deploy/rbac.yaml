@@ -29,7 +29,7 @@ rules:
     resources: [endpointslices]
     verbs: [list]
   - apiGroups: [networking.k8s.io]
-    resources: [ingressclasses, ingresses]
+    resources: [ingressclasses, ingresses, networkpolicies]
     verbs: [list]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]

@@ -12,7 +12,7 @@
 apps: [controllerrevisions, daemonsets, deployments, replicasets, statefulsets]
 batch: [cronjobs, jobs]
 discovery.k8s.io: [endpointslices]
-networking.k8s.io: [ingressclasses, ingresses]
+networking.k8s.io: [ingressclasses, ingresses, networkpolicies]
 storage.k8s.io: [storageclasses]
 policy: [poddisruptionbudgets]
 autoscaling: [horizontalpodautoscalers]
