@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { faultsIn, findingOn, rootsOf } from './findings.js';
 import { startLab, until } from './lab.js';
 import { customKind, manifest, pod, shell } from './manifests.js';
@@ -70,6 +70,7 @@ test('nothing else is reported', () => {
 
 /** The faults whose deciding fact neither a description nor a table shows. docs/pastes.md lists them too. */
 const NOT_PRINTED = [
+  'expired-ingress',
   'small-volume',
   'set-rollout',
   'held-pod',
@@ -163,6 +164,39 @@ test('kubectl runs it as a plugin', async () => {
     `ln -s "$PWD/dist/kubevet.cjs" ${lab.dir}/kubectl-vet && PATH=${lab.dir}:$PATH kubectl vet -n secret`,
   ]);
   expect([status, stdout]).toEqual([1, expect.stringContaining('workload/reference-missing')]);
+});
+
+describe('why', () => {
+  let bundle;
+  beforeAll(async () => {
+    bundle = join(lab.dir, 'why.tar.gz');
+    await lab.kubevet(['collect', '-f', bundle]);
+  });
+
+  test.each([
+    ['http://web.policy:8080', [], ['network-policy']],
+    ['web:8080', ['--from', 'deploy/policy/api'], ['dns', 'network-policy']],
+    ['wbe.bystander.svc', [], ['dns', 'service']],
+    ['https://shop.example.com/', [], ['ingress']],
+    ['web.loopback:81', [], ['service']],
+    ['svc/web', ['-n', 'selector'], ['endpoints']],
+    ['web.wrong-port', [], ['port', 'listener']],
+    ['web.loopback', [], ['listener']],
+    ['web.bystander', [], []],
+  ])('%s %j is broken at %j, live and in a bundle', async (target, flags, broken) => {
+    const [live, stored] = await Promise.all(
+      [[], ['--in', bundle]].map((source) => lab.report(['why', target, ...flags, ...source])),
+    );
+    expect(live.path.filter(({ status }) => status === 'broken').map(({ hop }) => hop)).toEqual(broken);
+    expect([live.status, stored.status]).toEqual(Array(2).fill(broken.length ? 1 : 0));
+    expect(stored.path).toEqual(live.path);
+  });
+
+  test("the node's sockets show a loopback listener, and confirm a wrong port", async () => {
+    const ofNode = await lab.report([bundle]);
+    expect(findingOn(ofNode, 'app/listens-on-loopback', 'Pod loopback/web-').facts.address).toBe('127.0.0.1');
+    expect(findingOn(ofNode, 'network/service-wrong-port', 'Service wrong-port/web').confidence).toBe('confirmed');
+  });
 });
 
 test('a fault that is mended is no longer reported, though its events remain', async () => {

@@ -3,7 +3,7 @@ import { IMAGE } from './lab.js';
 const VERSIONS = {
   'apps/v1': 'Deployment StatefulSet DaemonSet',
   'batch/v1': 'Job CronJob',
-  'networking.k8s.io/v1': 'Ingress IngressClass',
+  'networking.k8s.io/v1': 'Ingress IngressClass NetworkPolicy',
   'autoscaling/v2': 'HorizontalPodAutoscaler',
   'policy/v1': 'PodDisruptionBudget',
   'storage.k8s.io/v1': 'StorageClass',

@@ -1,5 +1,6 @@
 // Faults that do not disturb each other, so that one lab holds them all. Each has a namespace of its name, for which
 // `~` stands here. `finds` lists id, subject, and what else the finding must have; the first is the root of the others.
+import { issue } from '../test/support/certificates.js';
 import { claim, container, deployment, manifest, pod, service, shell, template, workload } from './manifests.js';
 
 export const PLANTED = 'planted-7f3a9c';
@@ -12,6 +13,7 @@ const ingress = (backend, spec = {}) =>
   manifest('Ingress', '~/web', {
     spec: { ingressClassName: 'lab', defaultBackend: { service: { name: backend, port: { number: 8080 } } }, ...spec },
   });
+const expired = await issue('shop.example.com', { from: -90, to: -2 });
 const served = [deployment('~/web'), service('~/web')];
 const helmRecord = (version, status) =>
   manifest('Secret', `~/sh.helm.release.v1.cart.v${version}`, {
@@ -404,6 +406,51 @@ export const FAULTS = {
   'target-port': {
     objects: [pod('~/web'), service('~/web', { ports: [{ port: 80, targetPort: 'http' }] })],
     finds: [['network/service-without-endpoints', 'Service ~/web', { facts: { port: 'http' } }]],
+  },
+  'wrong-port': {
+    objects: [deployment('~/web', listening), service('~/web', { ports: [{ port: 80 }] })],
+    finds: [['network/service-wrong-port', 'Service ~/web', { confidence: 'likely', facts: { target: '80/TCP' } }]],
+  },
+  'scaled-down': {
+    objects: [
+      deployment('~/db', {}, {}, { replicas: 0 }),
+      service('~/db'),
+      deployment('~/web', { env: [{ name: 'DB_HOST', value: 'db' }] }),
+    ],
+    finds: [['network/service-without-endpoints', 'Service ~/db', { kind: 'cause', facts: { why: 'scaled' } }]],
+  },
+  // The lab's plugin enforces no policy, so the client prints what it would meet.
+  policy: {
+    objects: [
+      deployment('~/web', listening),
+      service('~/web'),
+      deployment('~/api', shell('echo "dial tcp web:8080: i/o timeout"; exit 1')),
+      manifest('NetworkPolicy', '~/closed', { spec: { podSelector: {}, policyTypes: ['Ingress', 'Egress'] } }),
+    ],
+    finds: [
+      ['network/policy-blocks', 'NetworkPolicy ~/closed', { confidence: 'likely' }],
+      ['workload/crash-loop', 'Pod ~/api-'],
+    ],
+  },
+  // Only its node shows it.
+  loopback: {
+    objects: [
+      deployment('~/web', { ...listening, command: ['httpd', '-f', '-p', '127.0.0.1:8080'] }),
+      service('~/web'),
+    ],
+    finds: [],
+  },
+  'expired-ingress': {
+    objects: [
+      served,
+      ingress('web', {
+        rules: [{ host: 'shop.example.com' }],
+        tls: [{ hosts: ['shop.example.com'], secretName: 'site' }],
+      }),
+      manifest('Secret', '~/site', { stringData: { 'tls.crt': expired.cert, 'tls.key': PLANTED } }),
+    ],
+    needsSecrets: true,
+    finds: [['tls/certificate-expired', 'Ingress ~/web', { facts: { certificate: 'site' } }]],
   },
   balancer: {
     objects: [pod('~/web'), service('~/web', { type: 'LoadBalancer' })],

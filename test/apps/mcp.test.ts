@@ -15,10 +15,15 @@ test('text, files, explanations and the list are what the command line gives', a
   const { client, call } = await assistant();
   const { tools } = await client.listTools();
   expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual(
-    ['diagnose_text', 'diagnose_files', 'diagnose_cluster', 'plan_repair', 'explain', 'list_diagnoses'].map((name) => [
-      name,
-      true,
-    ]),
+    [
+      'diagnose_text',
+      'diagnose_files',
+      'diagnose_cluster',
+      'why_unreachable',
+      'plan_repair',
+      'explain',
+      'list_diagnoses',
+    ].map((name) => [name, true]),
   );
   const printed = (...args) => JSON.parse(kubevet([...args, '-o', 'json']).stdout);
   expect((await call('diagnose_files', { paths: [EXAMPLE] })).data).toEqual(printed(EXAMPLE));
@@ -46,6 +51,7 @@ test('a mistake is an error that names its cause, and the server goes on', async
     ['diagnose_cluster', {}, '/nowhere/config'],
     ['diagnose_cluster', { context: 'production' }, '"staging" alone'],
     ['diagnose_cluster', { kubeconfig: EXAMPLE }, 'kubeconfig'],
+    ['why_unreachable', { target: 'not a host', paths: [EXAMPLE] }, 'not a Service'],
     ['plan_repair', { apply: true }, 'apply'],
   ]) {
     const { isError, text } = await call(name, input);
