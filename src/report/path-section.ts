@@ -34,6 +34,9 @@ const zh: typeof en = {
 
 const MARKS = { ok: ['✓', 'green'], broken: ['✗', 'red'], unknown: ['?', 'yellow'] } as const;
 
+/** A node is read for its listeners. Its certificates and its runtime are beside the question. */
+const withoutNodes = ({ node: _, nodes: __, ...report }: Report): Report => report;
+
 function wordsFor({ path = [], language, findings, skipped }: Report) {
   const words = { en, zh }[language];
   const those = (status: Hop['status']) =>
@@ -67,7 +70,7 @@ export function renderPathTerminal(report: Report, options: TerminalOptions): st
   }
   screen.gap();
   for (const note of notes) screen.text('', note, screen.paint.dim);
-  return report.findings.length ? `${screen}\n${renderTerminal(report, options)}` : screen.toString();
+  return report.findings.length ? `${screen}\n${renderTerminal(withoutNodes(report), options)}` : screen.toString();
 }
 
 export function renderPathMarkdown(report: Report): string {
@@ -75,5 +78,5 @@ export function renderPathMarkdown(report: Report): string {
   const lineOf = (cells: readonly string[]): string => `| ${cells.map(escaped).join(' | ')} |`;
   const rows = (report.path ?? []).map(({ hop, status, reason }) => lineOf([hops[hop], statuses[status], reason]));
   const parts = [`# ${verdict}`, [lineOf(columns), '|---|---|---|', ...rows].join('\n'), ...notes.map(escaped)];
-  return `${[...parts, ...(report.findings.length ? [renderMarkdown(report).trimEnd()] : [])].join('\n\n')}\n`;
+  return `${[...parts, ...(report.findings.length ? [renderMarkdown(withoutNodes(report)).trimEnd()] : [])].join('\n\n')}\n`;
 }

@@ -11,8 +11,9 @@ import {
   servicesCalledBy,
 } from '../cluster/services.js';
 import type { KubeObject } from '../objects/object-types.js';
+import { isManifest } from '../objects/shown.js';
 import type { State } from '../state.js';
-import { labelsOf } from './backends.js';
+import { backendsBehind, labelsOf } from './backends.js';
 import { type NearMiss, nearMissOf } from './near-miss.js';
 
 /** Why a Service has no endpoints. See `ServiceHealth`; `scaled` is a workload that is scaled to zero. */
@@ -20,6 +21,8 @@ export interface Emptiness {
   why: 'unready' | 'unmatched' | 'portless' | 'empty' | 'scaled';
   nearMiss?: NearMiss | undefined;
   scaled?: KubeObject | undefined;
+  /** Neither its endpoints nor all the pods are shown. */
+  isInferred?: boolean;
 }
 
 const isScaledToZero = (owner: KubeObject): boolean =>
@@ -32,8 +35,16 @@ function labelledNamespaces(state: State): Set<string> {
   return new Set(groups.flatMap(([namespace, all]) => (all.every((one) => labelsOf(one)) ? namespace : [])));
 }
 
+/** Among some of a namespace's objects, other pods may fit. But the workload of its own name was surely meant to. */
+function missedNamesake(service: Service, state: State): Emptiness | undefined {
+  if (isManifest(service) || backendsBehind(service, state).length) return undefined;
+  const nearMiss = nearMissOf(service, state);
+  return nearMiss?.owner.name === service.metadata.name ? { why: 'unmatched', nearMiss, isInferred: true } : undefined;
+}
+
 export function emptinessOf(service: Service, state: State): Emptiness | undefined {
   const health = serviceHealth(service, state);
+  if (health === 'unknown') return missedNamesake(service, state);
   if (!isBroken(health) && health !== 'idle') return undefined;
   if (health === 'unready' || health === 'portless') return { why: health };
   const owners = ownersBehind(service, state);

@@ -138,7 +138,7 @@ const isAskedAbout = (service: Service, state: State): boolean =>
 
 function* servicesWithoutEndpoints(state: State): Generator<Observation> {
   for (const service of state.all('Service')) {
-    const { why, nearMiss, scaled } = emptinessOf(service, state) ?? {};
+    const { why, nearMiss, scaled, isInferred } = emptinessOf(service, state) ?? {};
     if (!why || isInClosingNamespace(service, state)) continue;
     const { namespace, name } = service.metadata;
     const mayBeMeant = why === 'scaled' || (why === 'unmatched' && !nearMiss);
@@ -155,7 +155,7 @@ function* servicesWithoutEndpoints(state: State): Generator<Observation> {
     const port = why === 'portless' ? service.spec?.ports?.map(({ targetPort }) => targetPort).join(', ') : undefined;
     const pods = `${why === 'unready' ? '0 ready of ' : ''}${podsBehind(service, state).length}`;
     const counted = why === 'empty' || !state.isListed('Pod', namespace) ? '' : ` (pods: ${pods})`;
-    const text = `Selector: ${selector}${counted}${port ? ` TargetPort: ${port}` : ''} Endpoints: <none>`;
+    const text = `Selector: ${selector}${counted}${port ? ` TargetPort: ${port}` : ''}${isInferred ? '' : ' Endpoints: <none>'}`;
     const workload = scaled ? keyFor(scaled) : nearMiss && keyOf(nearMiss.owner);
     yield observationOn(service, state, text, {
       facts: {
@@ -168,6 +168,7 @@ function* servicesWithoutEndpoints(state: State): Generator<Observation> {
         unused: isRisk ? 'true' : undefined,
       },
       isRisk,
+      confidence: isInferred ? 'likely' : 'confirmed',
     });
   }
 }
