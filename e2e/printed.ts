@@ -1,5 +1,5 @@
 const DESCRIBED =
-  'nodes pods deployments replicasets statefulsets daemonsets jobs cronjobs hpa services endpoints ingresses pvc pv quota namespaces';
+  'nodes pods deployments replicasets statefulsets daemonsets jobs cronjobs hpa services endpoints ingresses networkpolicies pvc pv quota namespaces';
 const LISTED = 'pods deployments jobs services ingresses ingressclasses pvc storageclasses secrets apiservices events';
 
 const SCRIPT = `

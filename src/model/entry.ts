@@ -64,6 +64,7 @@ export type PrintedEntry =
   | { type: 'host-view'; view: HostView }
   | Extract<ClusterEntry, { type: 'object' }>
   | { type: 'view'; view: View }
+  | { type: 'log-tail'; namespace: string | undefined; pod: string; text: string }
   | { type: 'listed'; kind: string; namespace?: string | undefined; isPrinted: true };
 
 /** All that a source can tell the engine. */

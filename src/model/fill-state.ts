@@ -27,6 +27,9 @@ export function addToState(state: State, entry: LiveEntry | PrintedEntry): void 
     case 'host-view':
       state.hostViews.push(entry.view);
       break;
+    case 'log-tail':
+      addLogTail(state, `${entry.namespace}/${entry.pod}`, entry.text);
+      break;
     case 'view':
       state.addView(entry.view);
       break;

@@ -134,3 +134,18 @@ test('files are narrowed to an object and what it depends on, and so are their l
     stderr: expect.stringContaining('Did you mean web?'),
   });
 });
+
+test('a pasted log is compared with the policies, as a fetched one is', async () => {
+  const client = app('api', {}, { state: CRASHING, ip: '10.42.0.8' });
+  const ids = async (command) => {
+    const paste = `$ kubectl ${command}\ndial tcp 10.43.0.7:80: i/o timeout\n`;
+    const { findings } = await diagnose([
+      ...inputsOf([WEB, client, policy({})]),
+      { name: 'paste', bytes: Buffer.from(paste) },
+    ]);
+    return findings.map(({ id }) => id);
+  };
+  expect((await ids('-n shop logs -f --tail 20 api -c app'))[0]).toBe('network/policy-blocks');
+  expect((await ids('logs pod/api'))[0]).toBe('network/policy-blocks');
+  expect(await ids('-n lab logs api')).not.toContain('network/policy-blocks');
+});

@@ -1,4 +1,4 @@
-import { kindNamed } from '../../model/cluster/named.js';
+import { kindNamed } from '../../model/objects/kinds.js';
 import { InputError } from '../../text/input-error.js';
 import { safe } from '../../text/masking/redact.js';
 

@@ -7,6 +7,11 @@ const LONGEST_LINE = 1000;
 
 /** A pod's log in a file is not kept, so its errors stand in for its last lines. */
 export function addLogTails(state: State, texts: readonly Stream[]): void {
+  // A command without -n asks the context's namespace, which the pod's description then names.
+  for (const { metadata } of state.logTails.size ? state.all('Pod') : []) {
+    const log = metadata.namespace && state.logTails.get(`undefined/${metadata.name}`);
+    if (log) addLogTail(state, `${metadata.namespace}/${metadata.name}`, log);
+  }
   const fetched = new Set(state.logTails.keys());
   for (const { origin, tally } of texts) {
     const key = `${origin.namespace}/${origin.pod}`;

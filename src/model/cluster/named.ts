@@ -1,44 +1,18 @@
 // Objects as a person names them, where no server says which kinds there are.
 import { InputError } from '../../text/input-error.js';
 import { didYouMean } from '../../text/nearest.js';
-import { KINDS } from '../objects/kind-table.js';
+import { kindNamed } from '../objects/kinds.js';
 import { type KubeObject, qualifiedKind, subjectFor } from '../objects/object-types.js';
 import type { State } from '../state.js';
 import type { Focus } from '../survey.js';
 import { contentOf } from './owners.js';
 
-const SHORT_NAMES: Record<string, string> = {
-  cj: 'cronjob',
-  cm: 'configmap',
-  deploy: 'deployment',
-  ds: 'daemonset',
-  hpa: 'horizontalpodautoscaler',
-  ing: 'ingress',
-  netpol: 'networkpolicy',
-  no: 'node',
-  ns: 'namespace',
-  pdb: 'poddisruptionbudget',
-  po: 'pod',
-  pv: 'persistentvolume',
-  pvc: 'persistentvolumeclaim',
-  quota: 'resourcequota',
-  rs: 'replicaset',
-  sc: 'storageclass',
-  sts: 'statefulset',
-  svc: 'service',
-};
-
-/** The kind that kubectl means by `po`, `Pod` or `deployments.apps`. */
-export function kindNamed(word: string, kinds: readonly string[] = Object.keys(KINDS)): string | undefined {
-  const [name = ''] = word.toLowerCase().split('.');
-  const singulars = [
-    name,
-    SHORT_NAMES[name],
-    name.replace(/s$/, ''),
-    name.replace(/es$/, ''),
-    name.replace(/ies$/, 'y'),
-  ];
-  return kinds.find((kind) => singulars.includes(kind.toLowerCase().split('.')[0]));
+/** Of the kinds that were read, custom ones included. A built-in kind is known even where none of it was. */
+function kindIn(word: string, state: State): string | undefined {
+  const known = kindNamed(word);
+  const name = (known ?? word.replace(/\..*/, '')).toLowerCase();
+  const read = [...new Set([...state.everything()].map(qualifiedKind))].sort((a, b) => a.length - b.length);
+  return read.find((kind) => [name, name.replace(/s$/, '')].includes(kind.toLowerCase().replace(/\..*/, ''))) ?? known;
 }
 
 /** Text often does not say in which namespace an object is. It may then be in any. */
@@ -56,7 +30,7 @@ function notRead(kind: string, name: string, namespace: string | undefined, name
 /** The objects that `KIND/NAME` means. It throws an `InputError` if there is none. */
 export function objectsNamed(typed: string, namespace: string | undefined, state: State): KubeObject[] {
   const [word = '', name = '', more] = typed.split('/');
-  const kind = kindNamed(word) ?? kindNamed(word, [...new Set([...state.everything()].map(qualifiedKind))]);
+  const kind = kindIn(word, state);
   if (!kind || !name || more !== undefined)
     throw new InputError({
       en: `"${typed}" is not KIND/NAME, such as deployment/web.`,

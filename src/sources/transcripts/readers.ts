@@ -14,6 +14,7 @@ import { systemctlIsActive, systemctlStatus } from './host/systemctl.js';
 import { date, timedatectl } from './host/time.js';
 import { kubectlDescribe } from './kubectl/describe.js';
 import { kubectlGet } from './kubectl/get.js';
+import { kubectlLogs } from './kubectl/logs.js';
 import type { Reader } from './output.js';
 
 /** The first that claims a command or a line gets the output. A new reader also needs its mark in `marks.ts`. */
@@ -56,4 +57,5 @@ export const READERS: readonly Reader[] = [
   customColumns,
   kubectlDescribe,
   kubectlGet,
+  kubectlLogs,
 ];

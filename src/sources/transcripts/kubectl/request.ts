@@ -11,10 +11,12 @@ export interface Request {
   /** It asks for every object of its kinds, once, from the cluster that the other commands ask. */
   isForAll: boolean;
   format: string;
+  /** The one pod whose log it asks for. */
+  pod: string | undefined;
 }
 
 const TAKES_VALUE =
-  /^(?:-[nloLfs]|--(?:namespace|selector|field-selector|output|context|cluster|kubeconfig|server|user|token|as|sort-by|label-columns|filename|request-timeout|chunk-size|for|types))$/;
+  /^(?:-[nloLfsc]|--(?:container|tail|since|since-time|namespace|selector|field-selector|output|context|cluster|kubeconfig|server|user|token|as|sort-by|label-columns|filename|request-timeout|chunk-size|for|types))$/;
 const NARROWS =
   /^(?:-[lfws]|--(?:selector|field-selector|filename|watch|watch-only|context|cluster|server|for|types))$/;
 const IN_ALL = ['Pod', 'Service', 'DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet', 'Job', 'CronJob'];
@@ -23,10 +25,12 @@ export function requestOf(command: Command | undefined): Request | undefined {
   if (command?.program !== 'kubectl') return undefined;
   const flags = new Map<string, string>();
   const operands: string[] = [];
+  // To `logs`, -f means follow.
+  const takesValue = (flag: string): boolean => TAKES_VALUE.test(flag) && !(flag === '-f' && operands[0] === 'logs');
   for (let i = 0; i < command.args.length; i++) {
     const word = command.args[i] as string;
     const [, flag, joined] = /^(--[\w-]+|-\w)=?(.*)/.exec(word) ?? [];
-    if (flag) flags.set(flag, joined || (TAKES_VALUE.test(flag) && command.args[++i]) || '');
+    if (flag) flags.set(flag, joined || (takesValue(flag) && command.args[++i]) || '');
     else operands.push(word);
   }
   const [verb = '', resources = '', ...names] = operands;
@@ -40,5 +44,6 @@ export function requestOf(command: Command | undefined): Request | undefined {
     isEverywhere,
     isForAll: !named && !names.length && ![...flags.keys()].some((flag) => NARROWS.test(flag)),
     format: flags.get('-o') ?? flags.get('--output') ?? '',
+    pod: verb === 'logs' ? /^(?:(?:po|pods?)\/)?([a-z0-9][a-z0-9.-]*)$/.exec(resources)?.[1] : undefined,
   };
 }
