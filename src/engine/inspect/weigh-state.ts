@@ -1,8 +1,6 @@
 import { isInFocus } from '../../model/cluster/dependencies.js';
 import { podHealth } from '../../model/cluster/pod-health.js';
 import type { Gap } from '../../model/entry.js';
-import { present } from '../../model/lookup.js';
-import type { Place } from '../../model/record.js';
 import { machineRows } from '../../model/report/machine-rows.js';
 import { nodeRead } from '../../model/report/node-read.js';
 import type { Report } from '../../model/report/report.js';
@@ -12,7 +10,7 @@ import { mergeHostViews } from '../../model/views/merge-hosts.js';
 import { mergeViews } from '../../model/views/merge-views.js';
 import { safe } from '../../text/masking/redact.js';
 import { formatTime } from '../../text/time.js';
-import { objectAt, type Ties, tiesOf } from '../graph/ties.js';
+import { type Ties, tiesOf } from '../graph/ties.js';
 import type { Observer } from '../match/observe.js';
 import type { Sighting, Stream } from '../match/tally.js';
 import { judgeBy } from '../timeline/by-state.js';
@@ -21,6 +19,7 @@ import { RULES_WITH_CODE } from './checks.js';
 import { confirmations } from './confirm.js';
 import { withoutControllerEchoes } from './controller-echoes.js';
 import { Crashes } from './crashes.js';
+import { isSightingInFocus, isStreamInFocus } from './in-focus.js';
 import { inspect } from './inspect.js';
 import { addLogTails } from './log-tails.js';
 import { withoutRetold } from './retold.js';
@@ -74,14 +73,6 @@ function summaryOf(state: State, crashes: Crashes): Summary {
   };
 }
 
-/** A message that names no pod and no object may be about anything. */
-function isPlaceInFocus(place: Place, state: State): boolean {
-  const { namespace, objects } = state.focus ?? {};
-  const object = present(objectAt(place, state));
-  if (object) return isInFocus(object, state);
-  return !(place.pod ?? place.object) || (!objects && (!namespace || place.namespace === namespace));
-}
-
 /** All that a diagnosis does with state goes through here, so that it is loaded only where there is some. */
 export function weighState(
   state: State,
@@ -95,21 +86,20 @@ export function weighState(
   );
   mergeViews(state);
   if (narrow) state.focus = narrow(state);
-  const isAsked = (place: Place): boolean => !narrow || isPlaceInFocus(place, state);
   addLogTails(state, texts);
   const crashes = new Crashes();
   const { streams, passedOver } = inspect(state, observer, RULES_WITH_CODE, crashes);
   const judge = judgeBy(state, RULES_WITH_CODE);
   return {
     streams,
-    texts: texts.filter(({ origin }) => !origin.pod || isAsked(origin)),
+    texts: narrow ? texts.filter((stream) => isStreamInFocus(stream, state)) : texts,
     reconcile: (sightings) => {
       const kept = withoutRetold(
         state.survey ? withoutControllerEchoes(sightings) : sightings,
         texts,
         state,
         passedOver,
-      ).filter(({ stream, place }) => stream.isOfObjects || isAsked(place));
+      ).filter((one) => !narrow || isSightingInFocus(one, state));
       return [...confirmations(kept, state, RULES_WITH_CODE, crashes), ...kept];
     },
     judge: (sighting) => crashes.guard(sighting.id, () => judge(sighting)),
