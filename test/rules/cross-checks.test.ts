@@ -199,6 +199,15 @@ describe('a pod that no node takes', () => {
     expect(commandsOf(finding)).toContain('kubectl label node node-b disk=ssd');
   });
 
+  test('is pointed to the node that it names, if that has lost its label', async () => {
+    const nodes = [
+      worker('node-a'),
+      worker('node-b', { labels: { 'kubernetes.io/hostname': undefined }, spec: { taints } }),
+    ];
+    const finding = await first([nodes, waiting({ nodeSelector: { 'kubernetes.io/hostname': 'node-b' } }, OTHER)]);
+    expect(finding.evidence[0].text).toMatch(/^node-b: .*taint team=ml:NoSchedule;/);
+  });
+
   test('is told the missing amount, counting the pods that run and not those that have ended', async () => {
     const running = pod('db', READY, { spec: requesting('1500m') });
     const ended = pod('job', READY, { spec: requesting('2'), status: { phase: 'Succeeded' } });

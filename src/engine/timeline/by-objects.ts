@@ -1,3 +1,4 @@
+import { statusesOf } from '../../model/cluster/containers.js';
 import { isFailing, podHealth } from '../../model/cluster/pod-health.js';
 import { isWell } from '../../model/objects/health.js';
 import { conditionOf, isKind, type KubeObject } from '../../model/objects/object-types.js';
@@ -50,7 +51,11 @@ function verdictOfPrinted(sighting: TimedSighting, object: KubeObject, state: St
   if (isWell(object) === false) return 'stuck';
   const well = isKind(object, 'Pod') ? podHealth(object, state) === 'well' : isWell(object);
   const isOfNodeAgent = /kubelet|containerd|k3s|rke2/.test(`${program} ${stream.origin.component}`);
-  return well && (fromCluster || stream.origin.previous || isOfNodeAgent) ? 'past' : undefined;
+  // A program does not outlive a fatal message, so in the file of a pod that was restarted, that is from an earlier run.
+  const wasRestarted = isKind(object, 'Pod') && statusesOf(object).some(({ restartCount }) => restartCount > 0);
+  const hasEnded =
+    stream.origin.previous || (sighting.isFatal && wasRestarted && stream.origin.pod === object.metadata.name);
+  return well && (fromCluster || hasEnded || isOfNodeAgent) ? 'past' : undefined;
 }
 
 const isOfKnownPod = ({ namespace, pod }: Origin, state: State): boolean =>

@@ -69,13 +69,14 @@ const isControlPlane = ({ metadata: { labels = {} } }: Node): boolean =>
   ['control-plane', 'master', 'etcd'].some((role) => `node-role.kubernetes.io/${role}` in labels) ||
   labels['kubernetes.io/role'] === 'master';
 
-/** Lowest first: a node that the pod asks for, that was not set aside, and on which least is missing. */
+/** Lowest first: a node that the pod asks for or names, that was not set aside, and on which least is missing. */
 function distanceOf({ node, obstacles }: RuledOut): number[] {
   const count = (...types: string[]): number => obstacles.filter(({ type }) => types.includes(type)).length;
   const setAside = count('cordon', 'taint');
   const missing = obstacles.map((one) => (one.type === 'shortage' ? 1 - one.free / one.requested : 0));
   return [
     Math.sign(count('label')),
+    Number(!obstacles.some((one) => one.type === 'label' && one.key === HOSTNAME && one.value === node.metadata.name)),
     Number(setAside > 0 && isControlPlane(node)),
     setAside,
     obstacles.length,
