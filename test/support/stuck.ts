@@ -3,7 +3,8 @@ import { ago, CRASHING, clusterObject, condition, node, object, ownedBy, pod, RE
 export const RANCHERS = 'controller.cattle.io/namespace-auth';
 
 export const deleted = (finalizers, more = {}) => ({ metadata: { deletionTimestamp: ago(900), finalizers, ...more } });
-export const closing = (name, finalizers = []) => clusterObject('Namespace', name, deleted(finalizers));
+export const closing = (name, finalizers = []) =>
+  clusterObject('Namespace', name, { ...deleted(finalizers), status: { phase: 'Terminating' } });
 export const inNamespace = (namespace, kind, name, rest = {}) =>
   object(kind, name, { metadata: { namespace }, ...rest });
 
