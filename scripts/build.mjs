@@ -14,9 +14,12 @@ const [schema, [library]] = await Promise.all([
 writeFileSync('dist/index.js', library.code);
 writeFileSync('dist/report.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 chmodSync('dist/kubevet.cjs', 0o755);
-execFileSync(process.execPath, ['scripts/code-cache.cjs', 'examples/paste.txt', 'test/fixtures/posts'], {
-  stdio: ['ignore', 'ignore', 'inherit'],
-});
+// The last run decides what the main chunk's cache holds, which every start must load.
+for (const args of [
+  ['--lang=en', 'test/fixtures/kubectl/faults-1.34.txt'],
+  ['examples/paste.txt', 'test/fixtures/posts'],
+])
+  execFileSync(process.execPath, ['scripts/code-cache.cjs', ...args], { stdio: ['ignore', 'ignore', 'inherit'] });
 execFileSync(
   process.execPath,
   ['node_modules/typescript/bin/tsc', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'],

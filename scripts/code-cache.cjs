@@ -1,5 +1,7 @@
 // Runs the built command on its arguments, then saves the code that V8 compiled on the way. See src/apps/start/loader.ts.
-const { writeFileSync } = require('node:fs');
+const { rmSync, writeFileSync } = require('node:fs');
+
+rmSync(`dist/main.js.${process.versions.node}-${process.arch}.cache`, { force: true });
 const { cacheOf, chunks } = require('../dist/kubevet.cjs');
 
 process.on('exit', () => {

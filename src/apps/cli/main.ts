@@ -1,4 +1,4 @@
-import { run } from './program.js';
+import { run } from './run.js';
 
 run(process.argv.slice(2)).then((status) => {
   process.exitCode = status;

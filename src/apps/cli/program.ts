@@ -1,16 +1,15 @@
 import { Command, CommanderError } from 'commander';
-import type { Reason } from '../../text/input-error.js';
+import { InputError, type Reason } from '../../text/input-error.js';
 import type { Language } from '../../text/language.js';
 import { VERSION } from '../../version.generated.js';
-import { addDiagnose } from './commands/diagnose.js';
-import { COMMAND_NAMES } from './commands/names.js';
-import { reasonToShow } from './errors.js';
-import { type Finish, isPlugin } from './flags/options.js';
+import { COMMANDS } from './commands/all.js';
+import { isPlugin } from './commands/names.js';
+import type { Finish } from './flags/options.js';
 import { refuseRepeatedFlags } from './flags/repeated-flags.js';
 import { EXAMPLES, helpStyle, usageError } from './help/help.js';
-import { complain, languageOf, print } from './terminal/console.js';
+import { print } from './terminal/console.js';
 
-function createProgram(language: Language, finish: Finish, commands: readonly (typeof addDiagnose)[]): Command {
+function createProgram(language: Language, finish: Finish): Command {
   const say = (text: Reason): string => text[language];
   const program = new Command(isPlugin() ? 'kubectl vet' : 'kubevet')
     .description(
@@ -27,7 +26,7 @@ function createProgram(language: Language, finish: Finish, commands: readonly (t
     .helpCommand('help [command]', say({ en: 'show help for a command', zh: '显示某个命令的帮助' }))
     .version(VERSION, '-V, --version', say({ en: 'show the version', zh: '显示版本' }));
 
-  for (const add of commands) add(program, language, finish);
+  for (const add of COMMANDS) add(program, language, finish);
   refuseRepeatedFlags(program);
 
   // The default command's options are what most people look for in the first help they see.
@@ -54,42 +53,22 @@ function commandFirst(args: readonly string[], program: Command): string[] {
   return isCommand ? [args[at] as string, ...args.toSpliced(at, 1)] : [...args];
 }
 
-/**
- * Declaring every command would slow a paste, so a line that names none is given to the default command alone. False if
- * it asks for help or is wrong, since the answer to that must know them all.
- */
-async function runAsDefault(args: readonly string[], language: Language, finish: Finish): Promise<boolean> {
-  if (isPlugin() || args.some((arg) => COMMAND_NAMES.includes(arg))) return false;
-  const program = createProgram(language, finish, [addDiagnose]);
-  for (const command of [program, ...program.commands]) command.configureOutput({ writeOut: () => {} });
-  try {
-    await program.parseAsync(args, { from: 'user' });
-    return true;
-  } catch (error) {
-    if (error instanceof CommanderError) return false;
-    throw error;
-  }
-}
-
-/** Runs a command line and returns its exit status. It never throws. */
-export async function run(args: readonly string[]): Promise<number> {
-  const language = languageOf(args);
+/** Runs a command line and returns its exit status. */
+export async function runProgram(args: readonly string[], language: Language): Promise<number> {
   let status = 0;
   let helpCommand = 'kubevet --help';
+  const program = createProgram(language, async (result) => {
+    status = await result;
+  });
+  program.hook('preSubcommand', (_, command) => {
+    if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;
+  });
   try {
-    const finish: Finish = async (result) => {
-      status = await result;
-    };
-    if (await runAsDefault(args, language, finish)) return status;
-    const program = createProgram(language, finish, (await import('./commands/all.js')).COMMANDS);
-    program.hook('preSubcommand', (_, command) => {
-      if (command.name() !== 'diagnose') helpCommand = `${program.name()} ${command.name()} --help`;
-    });
     await program.parseAsync(commandFirst(args, program), { from: 'user' });
     return status;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    complain((error instanceof CommanderError ? usageError(error, helpCommand) : reasonToShow(error))[language]);
-    return 2;
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return 0;
+    throw new InputError(usageError(error, helpCommand));
   }
 }

@@ -23,6 +23,7 @@ const EVENT_SHAPES = [
   String.raw`^(?:${AGE})\s+(?<age>${AGE})\s+(?<count>\d{1,9})\s.{0,200}?\s(?<type>Normal|Warning)\s`,
 ].map((shape) => new RegExp(shape));
 const WIDE_EVENT_COUNT = /\s\d\w{1,7}\s+(\d{1,9})\s+\S{1,253}\.[0-9a-f]{16}$/;
+const READY_COUNT = /\s\d+\/\d+\s/;
 const POD_ROW = new RegExp(
   String.raw`^(?:(?<namespace>${NAME})\s+)?(?:pod/)?(?<pod>${NAME})\s+\d+/\d+\s+[A-Z][\w:/]+\s+\d+(?:\s+\([^)]{1,20}\))?(?:\s+(?:${AGE})(?:\s+(?:<none>|[\da-f.:]+)\s+(?<node>${NAME}))?)?(?:\s|$)`,
 );
@@ -35,21 +36,22 @@ const OTHER_ROW = new RegExp(String.raw`^[a-z0-9][\w./:-]*\s(?:.{0,400}\s)?(?:${
 
 /** Reads a row of `kubectl get`, or of the events and conditions of `kubectl describe`. */
 export function parseRow(line: string): Row | undefined {
-  // No row begins with other than ASCII, so a Chinese post need not wait for the shapes to compile.
+  // A shape takes longer to compile than a paste takes to read, so each waits for a line with its words.
   if (line.charCodeAt(0) > 0x7f) return undefined;
-  for (const shape of EVENT_SHAPES) {
+  const holds = (...words: string[]): boolean => words.some((word) => line.includes(word));
+  for (const shape of holds('Normal', 'Warning') ? EVENT_SHAPES : []) {
     const event = shape.exec(line)?.groups;
     if (event) return eventRow(line, event);
   }
-  const pod = POD_ROW.exec(line)?.groups;
+  const pod = READY_COUNT.test(line) && POD_ROW.exec(line)?.groups;
   if (pod) return { form: 'row', count: 1, place: { pod: pod.pod, namespace: pod.namespace, node: pod.node } };
-  const node = NODE_ROW.exec(line)?.[1];
+  const node = holds('Ready', 'Unknown') && NODE_ROW.exec(line)?.[1];
   if (node) return { form: 'row', count: 1, place: { node } };
-  const namespace = NAMESPACE_ROW.exec(line)?.[1];
+  const namespace = holds('Active', 'Terminating') && NAMESPACE_ROW.exec(line)?.[1];
   if (namespace) return { form: 'row', count: 1, place: placeOfObject('Namespace', namespace, undefined) };
-  if (CONDITION_ROW.test(line)) return { form: 'state', count: 1, place: {} };
-  const isRow = (line.includes(' UTC') && CERTIFICATE_ROW.test(line)) || OTHER_ROW.test(line);
-  return isRow && !line.includes(': ') ? { form: 'row', count: 1, place: {} } : undefined;
+  if (holds('True', 'False', 'Unknown') && CONDITION_ROW.test(line)) return { form: 'state', count: 1, place: {} };
+  const isRow = !holds(': ') && ((holds(' UTC') && CERTIFICATE_ROW.test(line)) || OTHER_ROW.test(line));
+  return isRow ? { form: 'row', count: 1, place: {} } : undefined;
 }
 
 function eventRow(line: string, event: Record<string, string | undefined>): Row {

@@ -8,7 +8,8 @@ const MARKS = [
   /Loaded: |Mounted on|挂载点|Swap:|交换：|> mtu |default via |Recv-Q|INPUT|hook input|Universal time|CONTAINER|ENDPOINT|PEER ADDRS|RESIDUAL|expire date|notAfter=|REVISION/,
   /[$#%] .{0,200}(?:is-active|\b(?:df|free|ss|netstat|dig|nslookup|getent|etcdctl|crictl|docker ps|ip r\w*|timedatectl)\b|\/etc\/(?:hosts|resolv)|cni\/networks)/,
   // The commands of the rules' checks
-  /[$#%>] (?:sudo )?(?:\S{0,60}\/)?(?:ls|find|type|findmnt|sysctl|cat|grep|head|printenv|pgrep|systemctl|docker|nproc|hostname|tr|vmstat|iostat|du|ps|conntrack|tracepath|timeout|tcpdump|lsblk|iptables|ctr|k3s|calicoctl|helm|openssl|ip|curl|kubeadm|date|k|kubectl)\s/,
+  /[$#%>] (?:sudo )?(?:\S{0,60}\/)?(?:ls|find|type|findmnt|sysctl|cat|grep|head|printenv|pgrep|systemctl|docker|nproc|hostname|tr|vmstat|iostat|du|ps|conntrack|tracepath|timeout|tcpdump|lsblk|iptables|ctr|k3s|calicoctl|helm|openssl|ip|kubeadm|date|k|kubectl)\s/,
+  /[$#%>] (?:sudo )?curl .{0,400}?(?<!\S)(?:-\w{0,9}v|--verbose)/,
 ];
 
 const OBJECT = /^(?:apiVersion: | +"apiVersion": )/m;

@@ -21,6 +21,14 @@ test('V8 accepts the code cache of every chunk that a paste loads', () => {
   expect(chunks.filter(([, isRejected]) => isRejected !== false)).toEqual([]);
 });
 
+test('a line of paths alone gives what it gives with a flag, and loads no parser of flags', () => {
+  const line = ['examples/paste.txt', '-o', 'json'];
+  const [plain, flagged] = [line, ['--lang', 'en', ...line]].map((args) => kubevet(args));
+  expect([plain.status, plain.stdout]).toEqual([1, flagged.stdout]);
+  const hasParser = (...args) => chunksOf(...args).some(([name]) => name.startsWith('program-'));
+  expect([hasParser(...line), hasParser('-v', ...line)]).toEqual([false, true]);
+});
+
 test('only the HTML report loads the view', () => {
   const holdsView = (...args) =>
     chunksOf('examples/paste.txt', ...args).some(([name]) =>

@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import type { Reason } from '../../../text/input-error.js';
 import type { Language } from '../../../text/language.js';
 import { addConnectOptions, type ConnectFlags, connectOptionsOf } from '../flags/connect-options.js';
-import { addReportOptions, type Finish, isPlugin, type ReportFlags, repeatable } from '../flags/options.js';
+import { addReportOptions, type Finish, type ReportFlags, repeatable } from '../flags/options.js';
 import { hintAtRepair } from '../output/closing-notes.js';
 import { preferencesOf, printReport } from '../output/reporting.js';
 import { StatusLine } from '../terminal/status-line.js';
+import { isPlugin } from './names.js';
 
 interface ClusterFlags extends ReportFlags, ConnectFlags {
   namespace?: string;

@@ -3,3 +3,6 @@ export const COMMAND_NAMES: readonly string[] =
   'diagnose cluster node why fix undo fleet airgap agent web watch collect redact explain rules mcp completion help'.split(
     ' ',
   );
+
+/** kubectl runs its plugin by this name, and someone who types `kubectl vet` means the cluster. */
+export const isPlugin = (): boolean => /(?:^|[/\\])kubectl-vet(?:\.\w+)?$/.test(process.argv[1] ?? '');

@@ -28,9 +28,6 @@ export interface ReportFlags extends CommonFlags {
 
 export type Finish = (status: Promise<number>) => Promise<void>;
 
-/** kubectl runs its plugin by this name, and someone who types `kubectl vet` means the cluster. */
-export const isPlugin = (): boolean => /(?:^|[/\\])kubectl-vet(?:\.\w+)?$/.test(process.argv[1] ?? '');
-
 function choice(
   flags: string,
   choices: readonly string[],
