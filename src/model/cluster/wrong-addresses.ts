@@ -21,8 +21,6 @@ const byName = (state: State) => groupBy(state.all('Service'), ({ metadata }) =>
 /** A name that only the cluster's DNS can know. Two labels may as well be a domain outside. */
 const IN_CLUSTER = /^(?!localhost$)([a-z][a-z0-9-]*)(?:\.([a-z0-9-]+)\.svc(?:\.cluster\.local)?)?$/;
 
-export const isClusterName = (host: string): boolean => IN_CLUSTER.test(host);
-
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 const offers = ({ spec }: Service, port: number | undefined): boolean =>
   !port || Boolean(spec?.ports?.some((one) => one.port === port));
