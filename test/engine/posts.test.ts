@@ -72,7 +72,7 @@ describe.each(['en', 'zh'])('in %s', (lang) => {
   test('a refused import: what holds the namespace, a warning, and no token', () => {
     const [finding] = findingsOf('import-refused');
     expect(finding.avoid.join()).toContain('/finalize');
-    expect(finding.next[0].run).toContain('kubectl describe namespace cattle-system');
+    expect(finding.next[0].run).toContain('kubectl get namespace cattle-system -o yaml');
     const failed = `${post('import-refused')}\nerror: cannot read ${/https:\S+/.exec(post('import-refused'))}`;
     const report = diagnoseText(failed, { lang });
     for (const output of [JSON.stringify(report), renderTerminal(report, { width: 200 }), renderMarkdown(report)]) {

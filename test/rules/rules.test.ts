@@ -145,12 +145,12 @@ describe.each(files)('$id', ({ id, default: rule, examples }) => {
   }
 });
 
-test('no two rules share a paragraph', () => {
-  const owners = new Map();
+test('no paragraph is written twice', () => {
+  const written = new Map();
   for (const rule of rules.allRules()) {
-    for (const { en } of [rule.title, ...rule.explanation]) {
-      expect(owners.get(en) ?? rule.id, en).toBe(rule.id);
-      owners.set(en, rule.id);
+    for (const text of [rule.title, ...rule.explanation]) {
+      expect(written.get(text.en) ?? text, rule.id).toBe(text);
+      written.set(text.en, text);
     }
   }
 });
