@@ -7,7 +7,7 @@ import { agentDeployment, cleanupJob } from '../support/rancher-import.js';
 import { closing, inNamespace, RANCHERS } from '../support/stuck.js';
 
 const JOB = 'cattle-cleanup-x7k2p';
-const job = (age) => cleanupJob({ uid: 'job', creationTimestamp: ago(age) });
+const job = (age) => ({ ...cleanupJob({ uid: 'job', creationTimestamp: ago(age) }), status: {} });
 const podOf = (container, status) =>
   pod(`${JOB}-a`, container, {
     metadata: { namespace: 'default', labels: { 'job-name': JOB }, ownerReferences: ownedBy(job(0)) },
