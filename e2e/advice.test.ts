@@ -24,6 +24,10 @@ const FACTS = {
   configuration: 'validatingwebhookconfiguration/web',
   previous: '0',
   scale: 'deployment/idle',
+  workload: 'deployment/web',
+  ownerKind: 'deployment',
+  candidate: 'node-1',
+  label: 'disk=ssd',
 };
 const BLANKS = {
   KIND: 'deployment',
@@ -112,6 +116,8 @@ function definitionOf(name) {
 
 function objects() {
   const each = (names, make) => names.split(' ').map(make);
+  const [accessModes, storage] = [['ReadWriteOnce'], { storage: '1Gi' }];
+  const job = { spec: { template: { spec: { containers, restartPolicy: 'Never' } } } };
   const ports = { spec: { ports: [{ port: 443 }] } };
   return [
     each('web cattle-system cattle-fleet-system cattle-impersonation-system longhorn-system', (name) =>
@@ -138,7 +144,14 @@ function objects() {
     each('coredns rke2-coredns-rke2-coredns metrics-server rke2-metrics-server', (name) =>
       workload('Deployment', name, 'kube-system'),
     ),
-    each('calico-node canal rke2-canal', (name) => workload('DaemonSet', name, 'kube-system')),
+    named('v1', 'Service', 'web', 'web', ports),
+    named('batch/v1', 'CronJob', 'web', 'default', { spec: { schedule: '0 0 1 1 *', jobTemplate: job } }),
+    named('coordination.k8s.io/v1', 'Lease', 'kube-scheduler', 'kube-system'),
+    named('v1', 'PersistentVolume', 'web', undefined, {
+      spec: { accessModes, capacity: storage, hostPath: { path: '/srv/web' } },
+    }),
+    named('v1', 'PersistentVolumeClaim', 'web', 'default', { spec: { accessModes, resources: { requests: storage } } }),
+    each('calico-node canal rke2-canal kube-proxy', (name) => workload('DaemonSet', name, 'kube-system')),
   ];
 }
 

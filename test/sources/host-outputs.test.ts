@@ -1,7 +1,7 @@
 // Outputs of programs that cannot run here, in their own formats. The others are real in e2e/printed-hosts.test.ts.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { diagnoseText } from '../../src/index.js';
+import { diagnose, diagnoseText } from '../../src/index.js';
 import { tarGz, under } from '../support/archives.js';
 import { diagnoseBytes, gist } from '../support/reports.js';
 
@@ -175,4 +175,10 @@ describe('whatever is done to these outputs', () => {
       SEEDED,
     );
   });
+});
+
+test('a file that is named for a service is read as its status too', async () => {
+  const bytes = Buffer.from(status('kubelet', since('inactive (dead)', '2min 3s')));
+  const { findings } = await diagnose([{ name: 'kubelet-status.txt', bytes }]);
+  expect(findings.map(({ id }) => id)).toEqual(['node/kubelet-not-running']);
 });

@@ -18,8 +18,9 @@ export class TranscriptBuffer {
     /** What a collector ran to make the text. */
     private readonly command?: string,
   ) {
-    // A pod or a service may print anything.
-    this.chunks = origin.pod || origin.component ? undefined : [];
+    // A pod or a service may print anything. But a lone file that is named for a service may hold its status.
+    const isLog = origin.pod || (origin.component && (origin.collection ?? origin.node));
+    this.chunks = isLog ? undefined : [];
   }
 
   async add(bytes: Uint8Array): Promise<void> {
