@@ -34,6 +34,14 @@ export default defineRule({
     'Tag {_} not found in repository',
     'Error: image {image} not found',
     'repository {image} not found: does not exist',
+    // containerd adds ns= only when it asks a mirror, and a registry that wants a login answers 401.
+    {
+      match: '/manifests/{_}?ns={_}: 403 Forbidden',
+      without: ['failed to authorize'],
+      facts: { isMirror: 'yes' },
+      beats: ['image/unauthorized', 'image/pull-failed'],
+      weak: true,
+    },
     'failed to pull images from ... image {image}: not found',
   ],
   explains: {
@@ -54,6 +62,11 @@ export default defineRule({
       en: 'The registry answered, and has no such repository or tag. Look for a typing mistake, a tag that was never pushed or has been cleaned up, or a mirror that lacks it. A name without a host means docker.io, and one without a tag means latest, which many projects do not publish.',
       zh: '镜像仓库有响应，但其中没有这个仓库名或标签。可能是拼写错误、标签没推送或已被清理，或者加速器、私有仓库没有同步它。不写仓库地址默认是 docker.io；不写标签默认是 latest，而很多项目并不发布 latest。',
     },
+    {
+      en: 'Here a mirror answered with 403, and asked for no login. Public mirrors answer so for an image that does not exist, or is not among those that they serve, and some for every client outside their own network.',
+      zh: '这里是镜像加速器返回了 403，并没有要求登录。镜像不存在或不在白名单里时，公共加速器会这样应答；有的加速器对自己网络之外的客户端一律如此。',
+      when: 'isMirror',
+    },
   ],
   check: [
     {
@@ -73,6 +86,14 @@ export default defineRule({
         zh: '在 Pod 所属的 Deployment 或 Helm values 中改正镜像名，或者把该标签推送到镜像仓库。kubelet 会自动重试。',
       },
     },
+    {
+      where: 'node',
+      why: {
+        en: "If the name is right, take that mirror out of the runtime's registry settings, or put one before it that serves the image.",
+        zh: '如果镜像名没有错，请从容器运行时的仓库配置里去掉这个加速器，或在它前面加一个能提供该镜像的加速器。',
+      },
+      when: 'isMirror',
+    },
   ],
   references: [
     'https://github.com/containerd/containerd/blob/main/core/remotes/docker/resolver.go',
@@ -91,6 +112,11 @@ export const examples: Examples = {
     {
       input: 'Error response from daemon: manifest for nginx:1.999 not found: manifest unknown: manifest unknown',
       facts: { image: 'nginx:1.999' },
+    },
+    {
+      input:
+        'Failed to pull image "nginx:1.999": failed to resolve reference "docker.io/library/nginx:1.999": unexpected status from HEAD request to https://mirror.example.com/v2/library/nginx/manifests/1.999?ns=docker.io: 403 Forbidden',
+      facts: { isMirror: 'yes' },
     },
     { input: 'Error: image library/ngnix:latest not found' },
     {
