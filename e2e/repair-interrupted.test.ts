@@ -1,7 +1,7 @@
 // SIGKILL and a full disk, on a real control plane. Each case has a fault of its own, so that all ripen together.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inTurns } from '../src/sources/cluster/reader.js';
-import { interruption, range } from '../test/support/interruptions.js';
+import { EXHAUSTIVE, interruption, range } from '../test/support/interruptions.js';
 import { momentsOf, succeeds, undoCopy, withSequels } from './interrupting.js';
 import { startLab, until } from './lab.js';
 import { manifest } from './manifests.js';
@@ -52,7 +52,8 @@ test('removing webhooks, interrupted at each moment, can be finished or undone; 
   // The run, the plan, the moments of two steps, and the outcome. The last tries show that there is no other.
   const late = [interruption('killed', 10), interruption('full', 8)];
   const undoings = [...range(1, 6).map((moment) => interruption('killed', moment)), interruption('full', 2)];
-  const cases = [...withSequels(momentsOf(2, 1)), ...withSequels(late, ['undo']), ...withSequels(undoings, ['again'])];
+  const all = [...withSequels(momentsOf(2, 1)), ...withSequels(late, ['undo']), ...withSequels(undoings, ['again'])];
+  const cases = all.filter((_, i) => EXHAUSTIVE || i % 3 === 0);
   await lab.apply(cases.map(({ name }) => webhookFault(name)));
   await diagnosed(cases.map(({ name }) => webhookKey(name)));
   await inTurns(cases, AT_ONCE, async ({ at, next, name }) => {
