@@ -28,6 +28,7 @@ const FACTS = {
   ownerKind: 'deployment',
   candidate: 'node-1',
   label: 'disk=ssd',
+  taint: 'node-role.kubernetes.io/control-plane',
 };
 const BLANKS = {
   KIND: 'deployment',
