@@ -1,3 +1,4 @@
+import { present } from '../lookup.js';
 import { type Observation, observationOn } from '../observation.js';
 import type { State } from '../state.js';
 import { podsBehind, servicesCalledBy } from './services.js';
@@ -9,8 +10,8 @@ export function databaseBlamedBy(
   { pod = '', namespace, database = '' }: Record<string, string>,
   state: State,
 ): Observation | undefined {
-  const client = state.find('Pod', namespace, pod);
-  const called = typeof client === 'object' ? servicesCalledBy(client, state) : [];
+  const client = present(state.find('Pod', namespace, pod));
+  const called = client ? servicesCalledBy(client, state) : [];
   const [only, other] = called.filter(({ spec }) => spec?.ports?.some(({ port }) => port === USUAL_PORTS[database]));
   const [server] = only && !other ? podsBehind(only, state) : [];
   return (

@@ -8,7 +8,7 @@ import type { State } from '../state.js';
 import { configuredAddresses, podSpecOf, serviceAt } from './addresses.js';
 import { groupBy } from './grouping.js';
 import { isFailing, podHealth } from './pod-health.js';
-import { ownersLabelling, podsLabelled, templateOf, type Workload } from './selectors.js';
+import { isSelected, ownersLabelling, podsLabelled, templateOf, type Workload } from './selectors.js';
 import { workloadHealth } from './workloads.js';
 
 export type Service = ObjectOf<'Service'>;
@@ -116,15 +116,18 @@ export function hostsNamedBy(owner: KubeObject, state: State): string[] {
   return [...new Set([...hosts, ...configured, ...hostsIn(log ?? '')])];
 }
 
+/** Whether the Service selects this pod, or this workload's pods. */
+export function leadsTo({ metadata, spec }: Service, owner: KubeObject): boolean {
+  const labels = (owner.kind === 'Pod' ? owner : templateOf(owner))?.metadata?.labels;
+  const matchLabels = spec?.selector;
+  return metadata.namespace === owner.metadata.namespace && Boolean(matchLabels) && isSelected(labels, { matchLabels });
+}
+
 /** The Services that a pod or a workload calls, apart from its own. */
 export function servicesCalledBy(caller: KubeObject, state: State): Service[] {
   const own = caller.metadata.namespace;
   const services = hostsNamedBy(caller, state).flatMap((host) => serviceAt(host, own, state) ?? []);
-  const labels = (caller.kind === 'Pod' ? caller : templateOf(caller))?.metadata?.labels ?? {};
-  const isOwn = ({ metadata, spec }: Service): boolean =>
-    metadata.namespace === own &&
-    Object.entries(spec?.selector ?? { '': '' }).every(([key, value]) => labels[key] === value);
-  return [...new Set(services)].filter((service) => !isOwn(service));
+  return [...new Set(services)].filter((service) => !leadsTo(service, caller));
 }
 
 export const isHeadless = ({ spec }: Service): boolean => spec?.clusterIP === 'None';

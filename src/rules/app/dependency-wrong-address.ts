@@ -8,7 +8,8 @@ import {
 } from '../../model/cluster/addresses.js';
 import { podsOf } from '../../model/cluster/owners.js';
 import { isFailing } from '../../model/cluster/pod-health.js';
-import { isSelected, templateOf, workloadsIn } from '../../model/cluster/selectors.js';
+import { workloadsIn } from '../../model/cluster/selectors.js';
+import { leadsTo } from '../../model/cluster/services.js';
 import { type Mistake, mistakeIn } from '../../model/cluster/wrong-addresses.js';
 import { SERVICE_HEALTH } from '../../model/needs.js';
 import type { KubeObject, Pod } from '../../model/objects/object-types.js';
@@ -82,17 +83,6 @@ function factsOf({ wrong, meant }: Mistake, { port }: Address, caller: KubeObjec
   return { wrong, caller: caller.metadata.name, ...service };
 }
 
-/** A program is often told its own address, with the port that it is to listen on. */
-function isOwn({ meant }: Mistake, caller: KubeObject): boolean {
-  const { selector } = meant.spec ?? {};
-  const labels = (templateOf(caller) ?? caller).metadata?.labels;
-  return (
-    meant.metadata.namespace === caller.metadata.namespace &&
-    Boolean(selector) &&
-    isSelected(labels, { matchLabels: selector })
-  );
-}
-
 const hasAlias = (owner: KubeObject, { host }: Address): boolean =>
   Boolean(podSpecOf(owner)?.hostAliases?.some(({ hostnames }) => hostnames?.includes(host)));
 
@@ -112,7 +102,8 @@ function keyOf({ host, port }: Address, namespace: string | undefined, state: St
 function inSetting(owner: KubeObject, address: ConfiguredAddress, state: State): Observation | undefined {
   const { namespace } = owner.metadata;
   const mistake = mistakeIn(address, namespace, address.hostSetting.name, state);
-  if (!mistake || isOwn(mistake, owner) || hasAlias(owner, address)) return undefined;
+  // A program is often told its own address, with the port that it is to listen on.
+  if (!mistake || leadsTo(mistake.meant, owner) || hasAlias(owner, address)) return undefined;
   const pods = owner.kind === 'Pod' ? [owner as Pod] : podsOf(owner, state);
   const failing = pods.find((pod) => isFailing(pod, state) && hasRun(pod));
   const isHarmful = failing || state.derive(failuresLogged).has(keyOf(address, namespace, state));
